@@ -1,0 +1,11 @@
+# Writes FILES as C++ string literals. See pulo_embed in targets.cmake.
+set(text "#include \"base/embedded.hpp\"\nnamespace pulo {\nstd::span<const EmbeddedFile> ${FUNCTION}() {\n")
+string(APPEND text "static constexpr EmbeddedFile files[] = {\n")
+foreach(file IN LISTS FILES)
+    file(RELATIVE_PATH path "${ROOT}" "${file}")
+    file(SIZE "${file}" size)
+    file(READ "${file}" bytes HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    string(APPEND text "{\"${path}\", {\"${bytes}\", ${size}}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${text}};\nreturn files;\n}\n}\n")

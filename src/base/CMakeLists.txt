@@ -1,0 +1,1 @@
+pulo_library(base fmt::fmt tl::expected utf8cpp)

@@ -1,0 +1,44 @@
+#include "base/files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/text.hpp"
+
+namespace pulo {
+
+Result<std::string> MemoryFiles::read(const std::string& path) {
+    const auto found = contents.find(path);
+    if (found == contents.end()) return failure("there is no such file");
+    return found->second;
+}
+
+std::vector<std::string> MemoryFiles::list(const std::string& folder) {
+    std::vector<std::string> paths;
+    for (const auto& file : contents) {
+        if (folder_of(file.first) == folder) paths.push_back(file.first);
+    }
+    return paths;
+}
+
+std::string folder_of(const std::string& path) { return std::filesystem::path(path).parent_path().generic_string(); }
+
+std::string resolve_path(const std::string& from, const std::string& path) {
+    std::string forward = path;
+    std::replace(forward.begin(), forward.end(), '\\', '/');
+    return (std::filesystem::path(from).parent_path() / forward).lexically_normal().generic_string();
+}
+
+std::string extension_of(const std::string& path) {
+    return lower_case(std::filesystem::path(path).extension().string());
+}
+
+std::string explain_unreadable(Files& files, const std::string& path, const std::string& reason) {
+    std::vector<std::string> others = files.list(folder_of(path));
+    std::erase(others, path);
+    return fmt::format("cannot read '{}': {}{}", path, reason, did_you_mean(path, others));
+}
+
+}  // namespace pulo

@@ -1,0 +1,40 @@
+#include "base/sources.hpp"
+
+#include <algorithm>
+
+#include "base/table.hpp"
+#include "base/text.hpp"
+
+namespace pulo {
+
+FileId Sources::add(SourceFile file) {
+    std::vector<std::uint32_t> line_starts{0};
+    for (std::uint32_t at = 0; at < file.text.size(); ++at) {
+        if (file.text[at] == '\n') line_starts.push_back(at + 1);
+    }
+    entries_.push_back({std::move(file), std::move(line_starts)});
+    return static_cast<FileId>(entries_.size() - 1);
+}
+
+const SourceFile& Sources::operator[](FileId id) const { return entries_[index(id)].file; }
+
+std::string_view Sources::text(Span span) const {
+    return std::string_view((*this)[span.file].text).substr(span.begin, span.end - span.begin);
+}
+
+Location Sources::locate(Span span) const {
+    if (span.file == FileId::none) return {};
+    const auto& [file, starts] = entries_[index(span.file)];
+    const auto next = std::upper_bound(starts.begin(), starts.end(), span.begin);
+    const auto line = static_cast<std::size_t>(next - starts.begin());
+    if (line <= file.origins.size() && file.origins[line - 1].file != FileId::none) {
+        return locate(file.origins[line - 1]);
+    }
+    std::string_view text = std::string_view(file.text).substr(next[-1]);
+    text = text.substr(0, text.find('\n'));
+    const std::size_t column = code_points(text.substr(0, span.begin - next[-1])).size() + 1;
+    if (text.ends_with('\r')) text.remove_suffix(1);
+    return {file.name, line, column, text};
+}
+
+}  // namespace pulo

@@ -1,0 +1,88 @@
+#include "base/text.hpp"
+
+#include <utf8/unchecked.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace pulo {
+namespace {
+
+constexpr char32_t replacement_character = 0xFFFD;
+constexpr std::size_t longest_suggested_word = 80;
+
+/// Letters added, dropped, changed or swapped with a neighbour.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> older(to.size() + 1);
+    std::vector<std::size_t> last(to.size() + 1);
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(last.begin(), last.end(), 0);
+    for (std::size_t i = 1; i <= from.size(); ++i) {
+        row[0] = i;
+        for (std::size_t j = 1; j <= to.size(); ++j) {
+            row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1)});
+            const bool swapped = i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1];
+            if (swapped) row[j] = std::min(row[j], older[j - 2] + 1);
+        }
+        older.swap(last);
+        last.swap(row);
+    }
+    return last.back();
+}
+
+bool is_control(char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); }
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+    std::string lowered(text);
+    for (char& c : lowered) {
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    }
+    return lowered;
+}
+
+std::string valid_utf8(std::string_view text) {
+    std::string valid;
+    utf8::unchecked::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
+    return valid;
+}
+
+std::u32string code_points(std::string_view text) {
+    const std::string valid = valid_utf8(text);
+    std::u32string points;
+    utf8::unchecked::utf8to32(valid.begin(), valid.end(), std::back_inserter(points));
+    return points;
+}
+
+std::string to_utf8(char32_t code_point) {
+    std::string text;
+    utf8::unchecked::append(code_point, std::back_inserter(text));
+    return text;
+}
+
+std::string printable(std::string_view text) {
+    std::string shown;
+    for (const char32_t c : code_points(text)) {
+        shown += c == '\t' ? " " : to_utf8(is_control(c) ? replacement_character : c);
+    }
+    return shown;
+}
+
+std::string did_you_mean(std::string_view word, std::span<const std::string> candidates) {
+    if (word.size() > longest_suggested_word) return "";
+    const std::string lowered = lower_case(word);
+    const std::string* best = nullptr;
+    std::size_t best_distance = std::min<std::size_t>(word.size() / 3, 3) + 1;
+    for (const std::string& candidate : candidates) {
+        if (candidate.size() > word.size() + best_distance) continue;
+        const std::size_t distance = edit_distance(lowered, lower_case(candidate));
+        if (distance >= best_distance) continue;
+        best = &candidate;
+        best_distance = distance;
+    }
+    return best == nullptr ? "" : "; did you mean '" + *best + "'?";
+}
+
+}  // namespace pulo

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace pulo {
+
+/// With A to Z lowered, and all else as it was.
+std::string lower_case(std::string_view text);
+
+/// With every byte that is not UTF-8 replaced by U+FFFD.
+std::string valid_utf8(std::string_view text);
+
+std::u32string code_points(std::string_view text);
+std::string to_utf8(char32_t code_point);
+
+/// Safe to show on a terminal: valid UTF-8, with tabs as spaces and other control codes as U+FFFD.
+std::string printable(std::string_view text);
+
+/// "; did you mean 'score'?" for the closest candidate, or "" if none is close.
+std::string did_you_mean(std::string_view word, std::span<const std::string> candidates);
+
+}  // namespace pulo

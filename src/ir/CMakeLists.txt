@@ -1,0 +1,1 @@
+pulo_library(ir pulo_base)

@@ -1,0 +1,1 @@
+pulo_tests(base pulo_base)
