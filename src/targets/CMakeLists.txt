@@ -1,0 +1,1 @@
+pulo_add_folders(src/targets)
