@@ -1,0 +1,1 @@
+pulo_library(asm pulo_base)
