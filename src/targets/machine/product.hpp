@@ -1,0 +1,32 @@
+// What building a tape and building a cartridge have in common.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "asm/linker.hpp"
+#include "ir/ir.hpp"
+
+namespace pulo::targets {
+
+struct Request {
+    std::string title;     ///< in UTF-8
+    Span game;             ///< where to report that it does not fit
+    bool listing = false;  ///< whether to write `Product::listing`
+};
+
+struct Product {
+    Bytes file;           ///< the .tap or .gb
+    std::string symbols;  ///< the .sym
+    std::string listing;
+    std::string report;  ///< the bytes used and free, by part and by name
+};
+
+/// Names the part that each section counts towards, from the file that it came from, and links the program.
+std::optional<assembly::Linked> link_game(assembly::Program program, std::vector<assembly::Region> regions,
+                                          const Request& request, const Sources& sources, Diagnostics& diagnostics);
+
+Product make_product(Bytes file, const assembly::Linked& linked, const Request& request, const Sources& sources);
+
+}  // namespace pulo::targets
