@@ -1,0 +1,51 @@
+// The classes of operations, and small questions about instructions.
+#pragma once
+
+#include <optional>
+
+#include "ir/ir.hpp"
+
+namespace pulo::ir {
+
+/// It belongs to no block.
+constexpr bool is_floating(Op op) { return op <= Op::address; }
+/// `evaluate` gives its result.
+constexpr bool is_arithmetic(Op op) { return op >= Op::add && op <= Op::pair; }
+constexpr bool is_shift(Op op) { return op >= Op::shift_left && op <= Op::shift_right_signed; }
+constexpr bool is_bitwise(Op op) { return op >= Op::bit_and && op <= Op::bit_xor; }
+constexpr bool is_comparison(Op op) { return op >= Op::equal && op <= Op::at_least_signed; }
+constexpr bool is_equality(Op op) { return op == Op::equal || op == Op::not_equal; }
+constexpr bool is_terminator(Op op) { return op >= Op::jump; }
+constexpr bool is_commutative(Op op) {
+    return op == Op::add || op == Op::multiply || is_bitwise(op) || is_equality(op);
+}
+/// Its `global` means something.
+constexpr bool names_global(Op op) { return op == Op::address || op == Op::load || op == Op::store; }
+
+/// The comparison that holds exactly when `op` does not.
+constexpr Op negated(Op op) {
+    const auto first = static_cast<unsigned>(Op::equal);
+    return static_cast<Op>(first + ((static_cast<unsigned>(op) - first) ^ 1U));
+}
+
+inline std::optional<std::uint16_t> constant_of(const Function& function, ValueId value) {
+    const Instruction& instruction = function.values[value];
+    return instruction.op == Op::constant ? std::optional(instruction.number) : std::nullopt;
+}
+
+inline const Instruction& terminator(const Function& function, BlockId block) {
+    return function.values[function.blocks[block].code.back()];
+}
+
+/// The type of a global's index: none for a single number.
+inline Type index_type(const Global& global) {
+    return global.length == 1 ? Type::none : global.length <= 256 ? Type::byte : Type::word;
+}
+
+/// The index of a load or a store.
+inline std::optional<ValueId> index_of(const Instruction& access) {
+    const std::size_t position = access.op == Op::store ? 1 : 0;
+    return access.operands.size() > position ? std::optional(access.operands[position]) : std::nullopt;
+}
+
+}  // namespace pulo::ir

@@ -1,0 +1,1 @@
+pulo_library(opt pulo_ir)
