@@ -1,0 +1,23 @@
+// From an optimised program to Z80 or SM83 instructions and data. docs/codegen.md describes how.
+#pragma once
+
+#include "asm/program.hpp"
+#include "base/diagnostics.hpp"
+#include "ir/ir.hpp"
+
+namespace pulo::codegen {
+
+struct Options {
+    assembly::Cpu cpu = assembly::Cpu::z80;
+    /// How many bytes of `high_ram` sections an SM83 program may have.
+    int high_ram_bytes = 90;
+    /// How long to search for better code, in percent of the default. 0 takes the first code found.
+    int effort = 100;
+};
+
+/// Every function and global is `program.global(its name)`. The caller zeroes the variables, and `boot` then calls
+/// `initialise` before any other compiled code. Assembly that does not assemble is reported.
+assembly::Program generate(const ir::Module& module, const Options& options, const Sources& sources,
+                           Diagnostics& diagnostics);
+
+}  // namespace pulo::codegen
