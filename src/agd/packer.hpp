@@ -1,0 +1,16 @@
+// Packs the art, rooms and text of a game that uses `lib/classic`. The tables are the same for every target.
+#pragma once
+
+#include "base/diagnostics.hpp"
+#include "base/files.hpp"
+#include "front/catalogue.hpp"
+
+namespace pulo::agd {
+
+/// Whether the game uses `lib/classic`.
+bool is_classic(const front::Catalogue& catalogue);
+
+/// After an error the result is still well formed, so that compiling can go on.
+front::Packed pack_classic(const front::Catalogue& catalogue, Files& files, Sources& sources, Diagnostics& diagnostics);
+
+}  // namespace pulo::agd
