@@ -48,7 +48,7 @@ enum class Opcode : std::uint8_t {
     leave,        // with the result b
     push,         // save b, round a call that can come back
     pop,          // restore a
-    call_import,  // a = `imports[number]`()
+    call_import,  // a = `imports[number]`(), within the mask that `c` itself is
     begin_tick,
     wait_frame,
     read_keys,  // to a

@@ -22,7 +22,7 @@ enum class Stop : std::uint8_t {
 };
 
 struct Fault {
-    enum class Kind : std::uint8_t { bad_index, endless_loop, bad_address, missing_function };
+    enum class Kind : std::uint8_t { bad_index, endless_loop, bad_address, missing_function, waited };
 
     Kind kind = Kind::bad_index;
     std::string message;  ///< the cause, then after a semicolon what to do about it
@@ -65,6 +65,7 @@ public:
     ByteView memory() const;
 
     /// Replaces `snapshot` with the game's whole state. Equal states give equal bytes; sizes vary a little.
+    /// What is saved after a fault can be restored and looked at, but not run.
     void save(Bytes& snapshot) const;
     Bytes save() const;
     /// Takes what a machine of the same program saved.
@@ -74,11 +75,12 @@ private:
     enum class Halt : std::uint8_t { tick, frame, finished, out_of_budget, bad_index, bad_address, missing_function };
 
     Halt execute(std::uint32_t budget);
-    Stop run_within_budget();
     bool call_import(const Instruction& instruction);
     bool is_variable(std::uint32_t address) const;
     void find_endless_loop();
     void report(Halt halt);
+    void start(const Entry& entry);
+    std::vector<Span> trace_from(CodeAddress address) const;
     const Site* site_at(CodeAddress address) const;
     template <class Visit>
     void each_live_cell(Visit visit) const;
@@ -90,8 +92,7 @@ private:
     const Program* program_;
     std::vector<std::uint16_t> words_;
     CodeAddress next_ = finish_address;
-    std::vector<CodeAddress> returns_;  ///< the first `depth_` are in use
-    std::size_t depth_ = 0;
+    std::vector<CodeAddress> returns_;
     std::vector<std::uint16_t> pushed_;
     std::uint8_t keys_ = 0;
 

@@ -41,7 +41,6 @@ struct Import {
     std::string name;
     Span span;
     std::vector<Cell> parameters;
-    bool has_result = false;
 };
 
 /// An instruction at which the machine can stop, or to which a call returns.

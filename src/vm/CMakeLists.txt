@@ -1,0 +1,1 @@
+pulo_library(vm pulo_ir)
