@@ -1,0 +1,1 @@
+pulo_library(zx pulo_machine pulo_codegen pulo_assets)
