@@ -1,0 +1,40 @@
+// Who uses how many bytes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "asm/program.hpp"
+
+namespace pulo::assembly {
+
+/// Adds up the sizes of sections by part, and by name within each part.
+class Usage {
+public:
+    void add(const Section& section, std::int32_t size);
+    std::int32_t total() const { return total_; }
+
+    /// A line for each part, largest first, with its largest names.
+    std::string table() const;
+    /// "levels (9,100 bytes: Meadow 4,000, Cave 3,100), ..." for the few largest parts.
+    std::string largest() const;
+
+private:
+    struct Item {
+        std::string name;
+        std::int32_t size = 0;
+    };
+    using Sizes = std::map<std::string, std::int32_t>;
+
+    static std::vector<Item> by_size(const Sizes& sizes);
+    std::string names_in(const std::string& part, std::size_t width) const;
+
+    Sizes parts_;
+    std::map<std::string, Sizes> names_;
+    std::int32_t total_ = 0;
+};
+
+/// "12,345"
+std::string with_commas(std::int32_t count);
+
+}  // namespace pulo::assembly
