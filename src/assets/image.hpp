@@ -1,6 +1,7 @@
 // Pixels. This header needs no library, because the browser's renderer uses it too.
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <compare>
 #include <cstddef>
@@ -35,7 +36,31 @@ struct Rectangle {
     int y = 0;
     int width = 0;
     int height = 0;
+
+    constexpr int right() const { return x + width; }
+    constexpr int bottom() const { return y + height; }
+    constexpr bool empty() const { return width <= 0 || height <= 0; }
+    constexpr bool contains(int at_x, int at_y) const {
+        return at_x >= x && at_y >= y && at_x < right() && at_y < bottom();
+    }
 };
+
+/// What the two share, which is all zero if that is nothing.
+constexpr Rectangle overlap(Rectangle first, Rectangle second) {
+    const int x = std::max(first.x, second.x);
+    const int y = std::max(first.y, second.y);
+    const Rectangle both{x, y, std::min(first.right(), second.right()) - x,
+                         std::min(first.bottom(), second.bottom()) - y};
+    return both.empty() ? Rectangle{} : both;
+}
+
+/// The least that holds both.
+constexpr Rectangle united(Rectangle first, Rectangle second) {
+    if (first.empty() || second.empty()) return first.empty() ? second : first;
+    const int x = std::min(first.x, second.x);
+    const int y = std::min(first.y, second.y);
+    return {x, y, std::max(first.right(), second.right()) - x, std::max(first.bottom(), second.bottom()) - y};
+}
 
 /// The eight ways to lay a picture down. The diagonal, which swaps x and y, comes first.
 struct Flip {

@@ -9,6 +9,18 @@ namespace pulo::assets {
 
 inline constexpr std::int64_t longest_picture_side = 32768;
 inline constexpr std::int64_t most_picture_pixels = std::int64_t{4096} * 4096;
+/// In all of a game's picture files together, and in all the layers of one Aseprite file.
+inline constexpr std::int64_t most_painted_pixels = 3 * most_picture_pixels;
+inline constexpr std::size_t most_aseprite_frames = 1024;
+inline constexpr std::size_t most_aseprite_layers = 1024;
+
+/// Of groups, and of anything else in a Tiled file.
+inline constexpr std::size_t deepest_nesting = 64;
+inline constexpr int longest_map_side = 4096;
+/// In all the tile layers of one map.
+inline constexpr std::int64_t most_map_places = std::int64_t{longest_map_side} * longest_map_side;
+/// Layers, objects, properties and the like in one Tiled file. Places in a tile layer do not count.
+inline constexpr std::size_t most_map_elements = 200'000;
 
 /// Nothing, or why a picture of this size is refused.
 Result<void> check_picture_size(std::int64_t width, std::int64_t height);

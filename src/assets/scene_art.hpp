@@ -42,6 +42,20 @@ struct Art {
     /// Whether the target has a drawing of its own, whose colours should be kept as they are.
     bool has_own(Target target) const { return target != Target::host && own(target); }
     const Drawing& on(Target target) const { return has_own(target) ? *own(target) : common; }
+
+    int width() const { return common.image.width; }
+    int height() const { return common.image.height; }
+    Art cropped(Rectangle part) const;
+    /// What each target would draw, by `Target`. Art is the same if this is.
+    std::array<Image, 3> pixels() const;
+
+    /// Calls `change` with each of the drawings.
+    template <class Change>
+    void change_each(Change change) {
+        change(common);
+        if (zx) change(*zx);
+        if (gb) change(*gb);
+    }
 };
 
 struct Glyph {
@@ -62,6 +76,8 @@ struct SceneArt {
     int hud_rows = 0;
     int tile_size = cell_size;
     Colour background;
+    Colour text_ink = rgb(0xFFF8E8);
+    Colour text_paper = rgb(0x201830);
 
     std::vector<Art> cells;             ///< by id, at least one and at most 256; 8x8 and opaque; two may look alike
     std::vector<Art> frames;            ///< by id, at most 256; 1x1 to 32x32; any may be drawn flipped

@@ -1,0 +1,97 @@
+#include "assets/gallery.hpp"
+
+#include "assets/aseprite/aseprite.hpp"
+#include "assets/limits.hpp"
+#include "assets/paint.hpp"
+#include "assets/png.hpp"
+#include "front/catalogue.hpp"
+#include "library/library.hpp"
+
+namespace pulo::assets {
+namespace {
+
+/// By what the file holds, whatever it is called.
+Result<Sheet> read_picture(std::string_view bytes) {
+    if (is_png(bytes)) return read_png(bytes).map([](Image image) { return Sheet{{{std::move(image)}}}; });
+    if (aseprite::is_aseprite(bytes)) return aseprite::read(bytes);
+    return failure("it is neither a PNG nor an Aseprite file; save it as one of those");
+}
+
+}  // namespace
+
+std::string Gallery::resolve(Span span, const std::string& path) const {
+    return resolve_path(span.file == FileId::none ? "" : sources_[span.file].path, path);
+}
+
+Result<std::string> Gallery::read(const std::string& path) {
+    if (!path.starts_with(front::library_prefix)) return files_.read(path);
+    const auto contents = library_file(std::string_view(path).substr(front::library_prefix.size()));
+    if (!contents) return failure("the library has no such file");
+    return std::string(*contents);
+}
+
+std::optional<FileId> Gallery::text_file(const std::string& path, Span wanted_at) {
+    Result<std::string> text = read(path);
+    if (text) return sources_.add({path, files_.display_name(path), std::move(*text)});
+    diagnostics_.error(wanted_at, "{}", explain_unreadable(files_, path, text.error()));
+    return std::nullopt;
+}
+
+const Sheet* Gallery::sheet(const std::string& path, Span wanted_at, std::optional<Colour> key) {
+    const auto [entry, is_new] = sheets_.try_emplace({path, key});
+    std::optional<Sheet>& found = entry->second;
+    if (is_new) found = load(path, wanted_at);
+    if (is_new && found && key) found->art.change_each([&](Drawing& drawing) { remove_colour(drawing.image, *key); });
+    return found ? &*found : nullptr;
+}
+
+std::optional<Sheet> Gallery::load(const std::string& path, Span wanted_at) {
+    const Result<std::string> bytes = read(path);
+    if (!bytes) {
+        diagnostics_.error(wanted_at, "{}", explain_unreadable(files_, path, bytes.error()));
+        return std::nullopt;
+    }
+    std::optional<Sheet> sheet = decode(path, *bytes, wanted_at);
+    if (sheet) {
+        sheet->art.zx = load_for(Target::zx, sheet->art.common);
+        sheet->art.gb = load_for(Target::gb, sheet->art.common);
+    }
+    return sheet;
+}
+
+std::optional<Sheet> Gallery::decode(const std::string& path, std::string_view bytes, Span wanted_at) {
+    Result<Sheet> sheet = pixels_held_ < most_painted_pixels
+                              ? read_picture(bytes)
+                              : failure(fmt::format("the game's pictures already hold {} pixels, which is the limit; "
+                                                    "make some smaller",
+                                                    most_painted_pixels));
+    if (!sheet) {
+        diagnostics_.error(wanted_at, "cannot read '{}': {}", path, sheet.error());
+        return std::nullopt;
+    }
+    pixels_held_ += std::ssize(sheet->art.common.image.pixels);
+    sheet->art.common.origin = {wanted_at, path};
+    return std::move(*sheet);
+}
+
+std::optional<Drawing> Gallery::load_for(Target target, const Drawing& common) {
+    const std::string& path = common.origin.file;
+    const std::size_t dot = path.size() - extension_of(path).size();
+    for (const std::string& extension : {path.substr(dot), std::string(".png")}) {
+        const std::string own_path = fmt::format("{}.{}{}", path.substr(0, dot), name_of(target), extension);
+        const Result<std::string> bytes = read(own_path);
+        if (!bytes) continue;
+        std::optional<Sheet> own = decode(own_path, *bytes, common.origin.span);
+        if (!own) break;
+        if (own->art.width() == common.image.width && own->art.height() == common.image.height) {
+            return std::move(own->art.common);
+        }
+        diagnostics_.error(common.origin.span, "'{}' is {} by {} pixels, but '{}' is {} by {}; give both one size",
+                           own_path, own->art.width(), own->art.height(), path, common.image.width,
+                           common.image.height);
+        break;
+    }
+    return std::nullopt;
+}
+
+}  // namespace pulo::assets

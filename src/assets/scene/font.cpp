@@ -1,0 +1,71 @@
+#include "assets/scene/font.hpp"
+
+#include "base/text.hpp"
+
+namespace pulo::assets {
+namespace {
+
+constexpr std::string_view own_font = "art/font.png";
+constexpr int first_character = ' ';
+constexpr int character_count = 256 - first_character;
+
+/// Ink is whatever is solid and stands out from the paper, which is the colour of the space.
+Glyph glyph_in(const Image& image, Colour paper, int character) {
+    constexpr int least_contrast = 48;
+    Glyph glyph{low_byte(character)};
+    for (int y = 0; y < cell_size; ++y) {
+        for (int x = 0; x < cell_size; ++x) {
+            const Colour pixel = image.at(x, y);
+            const bool stands_out =
+                !paper.is_solid() || std::abs(pixel.brightness() - paper.brightness()) >= least_contrast;
+            if (pixel.is_solid() && stands_out) glyph.rows[static_cast<std::size_t>(y)] |= low_byte(0x80 >> x);
+        }
+    }
+    return glyph;
+}
+
+std::u32string characters_in_use(const Stage& stage) {
+    std::u32string wanted = U" 0123456789" + stage.catalogue.characters;
+    wanted += code_points(setting(stage.catalogue.settings, "title").text);
+    for (const front::Member& level : stage.family("level")) wanted += code_points(setting(level, "name").text);
+    return wanted;
+}
+
+const Sheet* font_sheet(const Stage& stage) {
+    const front::Setting& file = setting(stage.catalogue.settings, "font");
+    const Sheet* sheet =
+        file.text.empty() ? nullptr : stage.gallery.sheet(stage.gallery.resolve(file.span, file.text), file.span);
+    if (sheet != nullptr) {
+        if (sheet->art.width() % cell_size == 0 && sheet->art.height() % cell_size == 0) return sheet;
+        stage.diagnostics.error(file.span, "'{}' is {} by {} pixels; a font must be made of characters of 8 by 8",
+                                file.text, sheet->art.width(), sheet->art.height());
+    }
+    return stage.gallery.sheet(fmt::format("{}{}", front::library_prefix, own_font), {});
+}
+
+}  // namespace
+
+Font read_font(const Stage& stage) {
+    const Sheet* sheet = font_sheet(stage);
+    if (sheet == nullptr) return {U" ", {Glyph{' '}}};
+    const Frames drawn{&sheet->art, {cell_size, cell_size}};
+    const Colour paper = sheet->art.common.image.at(0, 0);
+    const std::u32string wanted = characters_in_use(stage);
+
+    Font font{U"\n"};
+    for (int n = 0; n < std::min(drawn.count(), character_count); ++n) {
+        const Glyph glyph = glyph_in(drawn[n].common.image, paper, first_character + n);
+        const bool is_space = glyph.character == ' ' || glyph.character == 0xA0;
+        if (glyph.rows == Glyph{}.rows && !is_space) continue;
+        font.characters += glyph.character;
+        if (wanted.find(glyph.character) != std::u32string::npos) font.in_use.push_back(glyph);
+    }
+    // Numbers are printed without any text that the compiler could check.
+    if (font.characters.find(U"0123456789") == std::u32string::npos) {
+        stage.diagnostics.error(setting(stage.catalogue.settings, "font").span,
+                                "this font lacks a digit; its characters start with the space, so '0' is the 17th");
+    }
+    return font;
+}
+
+}  // namespace pulo::assets

@@ -1,0 +1,197 @@
+#include "assets/scene/levels.hpp"
+
+#include <bit>
+
+#include "assets/scene/blocks.hpp"
+#include "assets/scene/maps.hpp"
+
+namespace pulo::assets {
+namespace {
+
+constexpr std::size_t longest_list = 128;
+constexpr std::size_t longest_repeat = 129;
+constexpr std::size_t repeat_bias = 126;
+
+constexpr std::size_t most_placed = 255;
+constexpr std::size_t most_level_bytes = 0x7FFF;
+constexpr int narrowest_stride = 32;
+/// Pixels beyond the view that the ring of cells must hold, in a game with sides and in an endless one.
+constexpr int ring_margin = 64;
+constexpr int endless_margin = 96;
+
+class Checksum {
+public:
+    void add(int value) { sum_ = (sum_ ^ static_cast<std::uint32_t>(value)) * 16777619U; }
+    std::uint16_t value() const { return low_word(sum_ ^ sum_ >> 16); }
+
+private:
+    std::uint32_t sum_ = 2166136261U;  // FNV-1a
+};
+
+class LevelPacker {
+public:
+    LevelPacker(const Stage& stage, SceneArt& art)
+        : stage_(stage), art_(art), tiles_(read_tiles(stage)), blocks_(stage, tiles_, art.background) {}
+
+    void pack(PuloText& tables) {
+        add(Plan(stage_.view, stage_.tile_size), {});
+        widths_.front() = stage_.view.width;
+        heights_.front() = stage_.view.height;
+        for (const front::Member& level : stage_.family("level")) {
+            art_.levels.push_back(add(plan_level(stage_, tiles_, level), level.span));
+        }
+        first_placements_.push_back(placements_.size());
+        write_tile_blocks(tables);
+        blocks_.finish(tables, art_);
+        write_map_size(tables);
+        tables.table("level_width", "int", widths_);
+        tables.table("level_height", "int", heights_);
+        tables.table("level_blocks", "u8", runs_);
+        tables.table("level_start", "u16", starts_);
+        tables.table("level_checksum", "u16", checksums_);
+        tables.table("level_placements", "u16", first_placements_);
+        write_placements(tables);
+    }
+
+private:
+    CellMap add(Plan plan, Span span) {
+        const Bytes blocks = blocks_.cut(plan, span);
+        CellMap cells = blocks_.cells_of(plan, blocks);
+        widths_.push_back(plan.area().width);
+        heights_.push_back(plan.area().height);
+        add_runs(pack_runs(blocks), span);
+
+        std::vector<Placement>& placed = plan.placements;
+        if (placed.size() > most_placed) {
+            stage_.diagnostics.error(
+                span, "this level has {} actors, and the limit is {}; make collectable tiles of some, or split it",
+                placed.size(), most_placed);
+            placed.resize(most_placed);
+        }
+        std::stable_sort(placed.begin(), placed.end(),
+                         [](const Placement& a, const Placement& b) { return a.x < b.x; });
+        first_placements_.push_back(placements_.size());
+        most_placements_ = std::max(most_placements_, std::ssize(placed));
+        placements_.insert(placements_.end(), placed.begin(), placed.end());
+
+        Checksum checksum;
+        checksum.add(cells.columns);
+        for (const std::uint8_t cell : cells.cells) checksum.add(cell);
+        for (const Placement& placement : placed) {
+            for (const int value : {int{placement.kind}, placement.x, placement.y}) checksum.add(value);
+        }
+        checksums_.push_back(checksum.value());
+        return cells;
+    }
+
+    void add_runs(const Bytes& runs, Span span) {
+        starts_.push_back(runs_.size());
+        if (runs_.size() + runs.size() <= most_level_bytes) {
+            runs_.insert(runs_.end(), runs.begin(), runs.end());
+        } else {
+            stage_.diagnostics.error(
+                span, "with this level the maps take {} bytes, and the limit is {}; make them smaller or plainer",
+                runs_.size() + runs.size(), most_level_bytes);
+        }
+    }
+
+    void write_tile_blocks(PuloText& tables) {
+        Bytes first_blocks{0};
+        for (const front::Member& member : stage_.family("tile")) {
+            Plan plan({stage_.tile_size, stage_.tile_size}, stage_.tile_size);
+            lay_tile(plan, tiles_, static_cast<TileId>(member.id), 0, 0);
+            first_blocks.push_back(blocks_.cut(plan, member.span).front());
+        }
+        tables.table("tile_block", "u8", first_blocks);
+    }
+
+    void write_map_size(PuloText& tables) const {
+        const int widest = *std::max_element(widths_.begin(), widths_.end());
+        const front::Setting& endless = setting(stage_.catalogue.settings, "endless");
+        int needed = std::max(widest, stage_.view.width + ring_margin);
+        if (endless.number != 0) needed = widest + stage_.view.width + endless_margin;
+        if (needed > Plan::longest_side) {
+            const auto level =
+                static_cast<std::size_t>(std::find(widths_.begin(), widths_.end(), widest) - widths_.begin());
+            stage_.diagnostics.error(stage_.family("level")[level - 1].span,
+                                     "a level of an endless game can be {} pixels wide, and this is {}; split it",
+                                     Plan::longest_side - (needed - widest), widest);
+        }
+        const int columns = std::clamp(pieces_in(needed, cell_size), narrowest_stride, Plan::longest_side / cell_size);
+        const int highest = *std::max_element(heights_.begin(), heights_.end());
+        tables.constant("map_stride", std::bit_ceil(static_cast<unsigned>(columns)));
+        tables.constant("map_rows", pieces_in(highest, stage_.tile_size) * stage_.tile_size / cell_size);
+    }
+
+    void write_placements(PuloText& tables) const {
+        std::vector<std::string> kinds;
+        std::vector<int> xs;
+        std::vector<int> ys;
+        std::string cases;
+        for (const Placement& placement : placements_) {
+            if (!placement.assignments.empty()) {
+                cases += fmt::format("{} {{\n", kinds.size());
+                for (const std::string& assignment : placement.assignments) cases += assignment + "\n";
+                cases += "}\n";
+            }
+            kinds.push_back(fmt::format("kind({})", placement.kind));
+            xs.push_back(placement.x);
+            ys.push_back(placement.y);
+        }
+        if (kinds.empty()) kinds.emplace_back("none");
+        tables.constant("most_placements", most_placements_);
+        tables.list("placement_kind", "kind", kinds);
+        tables.table("placement_x", "int", xs);
+        tables.table("placement_y", "int", ys);
+        tables.line("function set_placed_fields(placed: Actor, placement: u16) {");
+        if (!cases.empty()) tables.line("match placement {\n" + cases + "}");
+        tables.line("}");
+    }
+
+    const Stage& stage_;
+    SceneArt& art_;
+    Tiles tiles_;
+    Blocks blocks_;
+    Bytes runs_;
+    std::vector<Placement> placements_;
+    std::ptrdiff_t most_placements_ = 1;
+    // By level.
+    std::vector<int> widths_;
+    std::vector<int> heights_;
+    std::vector<std::size_t> starts_;
+    std::vector<std::uint16_t> checksums_;
+    std::vector<std::size_t> first_placements_;
+};
+
+}  // namespace
+
+void pack_levels(const Stage& stage, PuloText& tables, SceneArt& art) { LevelPacker(stage, art).pack(tables); }
+
+Bytes pack_runs(ByteView blocks) {
+    struct Choice {
+        std::size_t cost = 0;  ///< in bytes, from here to the end
+        std::size_t length = 0;
+        bool repeats = false;
+    };
+    std::vector<Choice> best(blocks.size() + 1);
+    for (std::size_t at = blocks.size(); at-- > 0;) {
+        best[at].cost = SIZE_MAX;
+        bool alike = true;
+        for (std::size_t length = 1; length <= std::min(longest_repeat, blocks.size() - at); ++length) {
+            alike = alike && blocks[at + length - 1] == blocks[at];
+            const bool repeats = alike && length > 1;
+            const std::size_t cost = best[at + length].cost + (repeats ? 2 : 1 + length);
+            if (cost <= best[at].cost && (repeats || length <= longest_list)) best[at] = {cost, length, repeats};
+        }
+    }
+    Bytes runs;
+    for (std::size_t at = 0; at < blocks.size(); at += best[at].length) {
+        const Choice& run = best[at];
+        const ByteView stored = blocks.subspan(at, run.repeats ? 1 : run.length);
+        runs.push_back(static_cast<std::uint8_t>(run.repeats ? run.length + repeat_bias : run.length - 1));
+        runs.insert(runs.end(), stored.begin(), stored.end());
+    }
+    return runs;
+}
+
+}  // namespace pulo::assets

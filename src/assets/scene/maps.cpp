@@ -1,0 +1,69 @@
+#include "assets/scene/maps.hpp"
+
+#include "assets/tiled/map.hpp"
+
+namespace pulo::assets {
+namespace {
+
+bool is_picture_file(const std::string& path) {
+    const std::string extension = extension_of(path);
+    return extension == ".png" || extension == ".ase" || extension == ".aseprite";
+}
+
+/// `map "cave.tmx"` is as good as `file "cave.tmx"`.
+bool names_a_file(const front::Setting& map) {
+    return map.lines.empty() && (is_picture_file(map.text) || tiled::is_map_file(map.text));
+}
+
+std::optional<Plan> plan_file(const LevelSource& source, const front::Setting& file) {
+    if (file.text.empty()) return std::nullopt;
+    if (is_picture_file(file.text)) return plan_picture_map(source, file);
+    if (tiled::is_map_file(file.text)) return plan_tiled_map(source, file);
+    source.stage.diagnostics.error(file.span, "'{}' is not a map; give a Tiled map (.tmx, .tmj or .json) or a picture",
+                                   file.text);
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Plan> LevelSource::start_plan(std::int64_t width, std::int64_t height, Span span) const {
+    const int size = stage.tile_size;
+    if (width > Plan::longest_side || height > Plan::longest_side) {
+        stage.diagnostics.error(span,
+                                "this map is {} by {} pixels, and a level can be {} on a side, which is {} tiles; "
+                                "split it into several levels",
+                                width, height, Plan::longest_side, Plan::longest_side / size);
+        return std::nullopt;
+    }
+    Plan plan({static_cast<int>(width), static_cast<int>(height)}, size);
+    const Tile& backdrop = tiles[static_cast<TileId>(number(level, "backdrop"))];
+    for (int y = 0; backdrop.art && y < plan.area().height; y += backdrop.size.height) {
+        for (int x = 0; x < plan.area().width; x += backdrop.size.width) {
+            plan.lay(&*backdrop.art, {x, y, backdrop.size.width, backdrop.size.height});
+        }
+    }
+    return plan;
+}
+
+Plan plan_level(const Stage& stage, const Tiles& tiles, const front::Member& level) {
+    const LevelSource source{stage, tiles, level, Legend(stage, level)};
+    const front::Setting& map = setting(level, "map");
+    std::optional<Plan> plan = plan_file(source, names_a_file(map) ? map : setting(level, "file"));
+    if (!map.text.empty() && !names_a_file(map)) lay_text_map(source, map, plan);
+    if (!plan) plan = source.start_plan(stage.view.width, stage.view.height, level.span);
+    assert(plan);
+    if (plan->is_overfull()) {
+        stage.diagnostics.error(level.span,
+                                "this level lays more than {} tiles over one another, which is the limit; "
+                                "merge some of its layers",
+                                Plan::most_pieces);
+    }
+    for (const front::Setting& place : setting(level, "place").items) {
+        if (place.items.size() != 3 || place.items[0].number == 0) continue;
+        plan->place(low_byte(place.items[0].number),
+                    {static_cast<int>(place.items[1].number), static_cast<int>(place.items[2].number)});
+    }
+    return std::move(*plan);
+}
+
+}  // namespace pulo::assets

@@ -1,0 +1,31 @@
+// The three ways to lay out a level: in text, as a picture, and in Tiled.
+#pragma once
+
+#include <optional>
+
+#include "assets/scene/legend.hpp"
+#include "assets/scene/tiles.hpp"
+
+namespace pulo::assets {
+
+/// What the reader of a map works from.
+struct LevelSource {
+    const Stage& stage;
+    const Tiles& tiles;
+    const front::Member& level;
+    Legend legend;
+
+    /// A plan with only the level's backdrop in it. Nothing, with an error at `span`, if it would be too large.
+    std::optional<Plan> start_plan(std::int64_t width, std::int64_t height, Span span) const;
+};
+
+/// Lays a drawn map over `plan`, which it starts if there is none.
+void lay_text_map(const LevelSource& source, const front::Setting& map, std::optional<Plan>& plan);
+
+std::optional<Plan> plan_picture_map(const LevelSource& source, const front::Setting& file);
+std::optional<Plan> plan_tiled_map(const LevelSource& source, const front::Setting& file);
+
+/// Everything in a level. After an error, as much as could be read.
+Plan plan_level(const Stage& stage, const Tiles& tiles, const front::Member& level);
+
+}  // namespace pulo::assets

@@ -1,0 +1,108 @@
+#include "assets/scene/stage.hpp"
+
+#include "assets/paint.hpp"
+
+namespace pulo::assets {
+namespace {
+
+/// What artists put behind a picture that has no transparency: magenta, and GB Studio's green.
+constexpr std::array usual_keys = {rgb(0xFF00FF), rgb(0x65FF00)};
+
+}  // namespace
+
+const front::Setting& setting(const front::Settings& settings, std::string_view name) {
+    static const front::Setting blank;
+    const auto found = settings.find(name);
+    return found == settings.end() ? blank : found->second;
+}
+
+const front::Setting& setting(const front::Member& member, std::string_view name) {
+    return setting(member.settings, name);
+}
+
+int number(const front::Member& member, std::string_view name) {
+    return static_cast<int>(setting(member, name).number);
+}
+
+std::string quoted_list(std::span<const std::string> words) {
+    constexpr std::size_t most_shown = 24;
+    std::string list;
+    for (std::size_t n = 0; n < words.size(); ++n) {
+        if (n == most_shown) return list + " and more";
+        list += fmt::format("{}'{}'", n == 0 ? "" : n + 1 == words.size() ? " and " : ", ", words[n]);
+    }
+    return list;
+}
+
+Size size_in(const front::Setting& record) {
+    if (record.items.size() != 2) return {};
+    return {static_cast<int>(record.items[0].number), static_cast<int>(record.items[1].number)};
+}
+
+Art Frames::operator[](int frame) const {
+    const int columns = whole->width() / size.width;
+    return whole->cropped({frame % columns * size.width, frame / columns * size.height, size.width, size.height});
+}
+
+// The library refuses a wrong tile size or view. Here they only have to be usable.
+Stage::Stage(const front::Catalogue& declared, Gallery& files)
+    : catalogue(declared),
+      gallery(files),
+      diagnostics(files.diagnostics()),
+      tile_size(setting(declared.settings, "tile_size").number == cell_size ? cell_size : 2 * cell_size),
+      view(size_in(setting(declared.settings, "view"))) {
+    view = {std::max(view.width, cell_size), std::max(view.height, cell_size)};
+}
+
+std::span<const front::Member> Stage::family(std::string_view name) const {
+    const auto found = catalogue.families.find(name);
+    if (found == catalogue.families.end()) return {};
+    return found->second;
+}
+
+std::optional<Colour> Stage::colour_in(const front::Setting& text) const {
+    if (text.text.empty()) return std::nullopt;
+    const std::optional<Colour> colour = parse_colour(text.text);
+    if (colour && colour->alpha == 255) return colour;
+    diagnostics.error(text.span, "'{}' is not a colour; give its red, green and blue, as in \"#ff8040\"", text.text);
+    return std::nullopt;
+}
+
+const Sheet* Stage::sheet_of(const front::Member& member, const std::string& path) const {
+    const Span span = setting(member, "file").span;
+    const std::string file = gallery.resolve(span, path);
+    const Sheet* plain = gallery.sheet(file, span);
+    if (plain == nullptr) return nullptr;
+    const Image& image = plain->art.common.image;
+    const auto holds = [&](Colour colour) {
+        return std::find(image.pixels.begin(), image.pixels.end(), colour) != image.pixels.end();
+    };
+
+    const front::Setting& key_setting = setting(member, "key_colour");
+    if (const std::optional<Colour> key = colour_in(key_setting)) {
+        if (!holds(*key)) {
+            diagnostics.warning(key_setting.span, "'{}' has no pixel of this colour; its top left one is \"{}\"", file,
+                                colour_name(image.at(0, 0)));
+        }
+        return gallery.sheet(file, span, key);
+    }
+    const bool may_guess = !key_setting.given && is_opaque(image);
+    const auto* usual = may_guess ? std::find_if(usual_keys.begin(), usual_keys.end(), holds) : usual_keys.end();
+    return usual == usual_keys.end() ? plain : gallery.sheet(file, span, *usual);
+}
+
+bool Stage::has_frame(const Frames& frames, std::int64_t frame, Span span) const {
+    if (frame < frames.count()) return true;
+    const std::string& file = frames.whole->common.origin.file;
+    if (frames.count() == 0) {
+        diagnostics.error(
+            span, "'{}' is {} by {} pixels, which is less than one frame of {} by {}; check 'size' and 'tile_size'",
+            file, frames.whole->width(), frames.whole->height(), frames.size.width, frames.size.height);
+    } else {
+        diagnostics.error(span, "'{}' has no frame {}; its frames of {} by {} pixels are numbered from 0 to {}", file,
+                          frame, frames.size.width, frames.size.height, frames.count() - 1);
+    }
+    return false;
+}
+
+}  // namespace pulo::assets

@@ -1,0 +1,63 @@
+#include "assets/scene_packer.hpp"
+
+#include "assets/scene/font.hpp"
+#include "assets/scene/levels.hpp"
+#include "assets/scene/sprites.hpp"
+
+namespace pulo::assets {
+namespace {
+
+constexpr Size spectrum_screen{256, 192};
+
+std::int64_t star_kind(const Stage& stage) {
+    const std::int64_t chosen = setting(stage.catalogue.settings, "star").number;
+    if (chosen != 0) return chosen;
+    std::uint8_t first = 0;
+    for (const front::Member& kind : stage.family("actor")) {
+        const bool in_game = kind.span.file != FileId::none &&
+                             !stage.gallery.sources()[kind.span.file].path.starts_with(front::library_prefix);
+        if (in_game && kind.name == "Hero") return kind.id;
+        if (in_game && first == 0) first = kind.id;
+    }
+    return first;
+}
+
+std::optional<Art> read_loading_screen(const Stage& stage) {
+    const front::Setting& file = setting(stage.catalogue.settings, "loading_screen");
+    if (file.text.empty()) return std::nullopt;
+    const Sheet* sheet = stage.gallery.sheet(stage.gallery.resolve(file.span, file.text), file.span);
+    if (sheet == nullptr) return std::nullopt;
+    if (sheet->art.width() <= spectrum_screen.width && sheet->art.height() <= spectrum_screen.height) return sheet->art;
+    stage.diagnostics.error(file.span, "'{}' is {} by {} pixels, and a loading screen can be {} by {}; make it smaller",
+                            file.text, sheet->art.width(), sheet->art.height(), spectrum_screen.width,
+                            spectrum_screen.height);
+    return std::nullopt;
+}
+
+}  // namespace
+
+bool has_scene(const front::Catalogue& catalogue) {
+    return catalogue.families.contains("picture") && catalogue.families.contains("tile") &&
+           catalogue.families.contains("level");
+}
+
+PackedScene pack_scene(const front::Catalogue& catalogue, Files& files, Sources& sources, Diagnostics& diagnostics) {
+    Gallery gallery(files, sources, diagnostics);
+    const Stage stage(catalogue, gallery);
+    SceneArt art{.view_width = stage.view.width,
+                 .view_height = stage.view.height,
+                 .hud_rows = static_cast<int>(setting(catalogue.settings, "hud_rows").number),
+                 .tile_size = stage.tile_size,
+                 .background = stage.colour_in(setting(catalogue.settings, "background")).value_or(rgb(0))};
+    Font font = read_font(stage);
+    art.glyphs = std::move(font.in_use);
+
+    PuloText tables;
+    art.frames = pack_sprites(stage, tables);
+    pack_levels(stage, tables, art);
+    tables.line(fmt::format("const star_kind: kind = kind({})", star_kind(stage)));
+    art.loading_screen = read_loading_screen(stage);
+    return {std::move(art), {tables.text(), std::move(font.characters)}};
+}
+
+}  // namespace pulo::assets
