@@ -1,0 +1,1 @@
+pulo_library(machine pulo_asm pulo_ir)

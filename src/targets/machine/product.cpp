@@ -1,0 +1,45 @@
+#include "targets/machine/product.hpp"
+
+#include "asm/report.hpp"
+#include "front/catalogue.hpp"
+
+namespace pulo::targets {
+namespace {
+
+/// By the start of a file's path within the library. What is left is the text that the packers wrote.
+constexpr std::pair<std::string_view, std::string_view> library_parts[] = {
+    {"drivers/", "drivers"}, {"engine/", "engine"}, {"kits/", "kits"},
+    {"classic/", "engine"},  {"core/", "helpers"},  {"", "assets"},
+};
+
+std::string_view part_of(Span span, const Sources& sources) {
+    if (span.file == FileId::none) return "helpers";
+    std::string_view path = sources[span.file].path;
+    if (!path.starts_with(front::library_prefix)) return "game";
+    path.remove_prefix(front::library_prefix.size());
+    for (const auto& [start, part] : library_parts) {
+        if (path.starts_with(start)) return part;
+    }
+    return "";
+}
+
+}  // namespace
+
+std::optional<assembly::Linked> link_game(assembly::Program program, std::vector<assembly::Region> regions,
+                                          const Request& request, const Sources& sources, Diagnostics& diagnostics) {
+    constexpr std::string_view library_name = "lib.";
+    for (assembly::Section& section : program.sections) {
+        if (section.part.empty()) section.part = part_of(section.span, sources);
+        if (section.name.starts_with(library_name)) section.name.erase(0, library_name.size());
+    }
+    return assembly::link(std::move(program), std::move(regions), request.game, diagnostics);
+}
+
+Product make_product(Bytes file, const assembly::Linked& linked, const Request& request, const Sources& sources) {
+    return {.file = std::move(file),
+            .symbols = assembly::symbol_file(linked),
+            .listing = request.listing ? assembly::listing(linked, sources) : "",
+            .report = assembly::size_report(linked)};
+}
+
+}  // namespace pulo::targets
