@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -50,8 +51,10 @@ struct Catalogue {
     Settings settings;  ///< the game's own, such as `title`
     /// Every family that the loaded libraries declare, and "actor", with the members that are in use.
     std::map<std::string, std::vector<Member>, std::less<>> families;
-    /// Every character in a text or character literal outside settings, in order: what the game may print.
+    /// Every character in a text or character literal, but for maps and file names, in order: what the game may print.
     std::u32string characters;
+    /// Every name that an expression in the game's own files mentions.
+    std::set<std::string, std::less<>> names;
 };
 
 struct Packed {

@@ -1,0 +1,1 @@
+pulo_library(front pulo_syntax pulo_ir pulo_library)

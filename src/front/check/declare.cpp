@@ -1,0 +1,330 @@
+#include "front/check/declare.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "front/check/names.hpp"
+
+namespace pulo::front {
+namespace {
+
+using Form = syntax::Declaration::Kind;
+
+constexpr std::size_t most_members = 255;
+constexpr std::size_t most_symbols = 50'000;
+
+Owner* add_root(Program& program, const syntax::Name& name, const std::string& type_name, File& file) {
+    auto* root = program.add<Owner>(name.text, name.span, &file);
+    root->member_type = root->type = program.types.add({.kind = Type::Kind::member, .name = type_name, .owner = root});
+    root->lineage = {root};
+    root->progress = Symbol::Progress::done;
+    program.families.push_back(root);
+    return root;
+}
+
+const Type* add_actor_type(Program& program, Owner* actor) {
+    return program.types.add({.kind = Type::Kind::actor, .name = actor->name, .owner = actor});
+}
+
+std::string where(const Program& program, const Symbol& symbol) {
+    if (symbol.source == nullptr) return "by Pulo itself";
+    const Location at = program.sources.locate(symbol.span);
+    return fmt::format("at line {} of {}", at.line, at.file);
+}
+
+void report_twice(Program& program, const Symbol& later, const Symbol& earlier) {
+    program.diagnostics.error(later.span, "'{}' is already declared, {}; give this one another name", later.name,
+                              where(program, earlier));
+}
+
+class Declarer {
+public:
+    Declarer(Program& program, File& file) : program_(program), file_(file) {}
+
+    /// Families come first, so that their members can stand in any file.
+    void declare_families() {
+        for (const syntax::Declaration& source : file_.module.declarations) {
+            if (source.kind != Form::family) continue;
+            const auto earlier = shared().types.find(source.name().text);
+            if (earlier != shared().types.end() && earlier->second->as<Owner>() != nullptr) continue;
+            Owner* root = add_root(program_, source.name(), source.name().text, file_);
+            root->source = &source;
+            enter(shared().types, root);
+        }
+    }
+
+    void declare_all() {
+        for (const syntax::Declaration& source : file_.module.declarations) declare(source, nullptr);
+    }
+
+private:
+    Names& shared() { return file_.in_game() ? program_.game_names : program_.library_names; }
+
+    template <class T>
+    T* add(const syntax::Declaration& source, Owner* holder) {
+        T* symbol = program_.add<T>(source.name().text, source.name().span, &file_);
+        symbol->source = &source;
+        symbol->holder = holder;
+        symbol->modifiers = source.modifiers;
+        if (program_.symbols.size() == most_symbols) {
+            program_.diagnostics.error(symbol->span, "a game can have at most {} declarations", most_symbols);
+        }
+        return symbol;
+    }
+
+    void enter(Scope& scope, Symbol* symbol) {
+        const auto [entry, is_new] = scope.emplace(symbol->name, symbol);
+        if (!is_new) report_twice(program_, *symbol, *entry->second);
+    }
+
+    template <class T>
+    T* add_named(const syntax::Declaration& source, Owner* holder, Scope Names::*space = &Names::values) {
+        T* symbol = add<T>(source, holder);
+        if (holder != nullptr) {
+            holder->names.emplace(symbol->name, symbol);
+        } else {
+            enter((source.modifiers.is_private ? file_.privates : shared()).*space, symbol);
+        }
+        return symbol;
+    }
+
+    void declare(const syntax::Declaration& source, Owner* holder) {
+        if (program_.symbols.size() >= most_symbols) return;
+        Owner& settings_holder = holder != nullptr ? *holder : *program_.whole_game;
+        switch (source.kind) {
+            case Form::invalid: return;
+            case Form::constant: add_named<Constant>(source, holder); return;
+            case Form::alias: add_named<Alias>(source, holder); return;
+            case Form::variable: return declare_variable(source, holder);
+            case Form::function: add_named<Function>(source, holder); return;
+            case Form::event: add_named<Function>(source, holder)->is_event = true; return;
+            case Form::handler: add<Function>(source, holder); return;
+            case Form::setting: return settings_holder.settings.push_back(add_named<SettingSymbol>(source, holder));
+            case Form::assignment: return settings_holder.assignments.push_back({&source, &file_});
+            default: break;
+        }
+        if (holder == nullptr) return declare_top_level(source);
+        const Span span = source.kind == Form::requirement ? source.values[0].span : source.name().span;
+        program_.diagnostics.error(span, "this cannot stand inside '{}'; move it to the top level", holder->name);
+    }
+
+    void declare_variable(const syntax::Declaration& source, Owner* holder) {
+        if (holder != nullptr && !holder->is_actor()) {
+            program_.diagnostics.error(source.name().span,
+                                       "only an actor can hold a variable; move this to the top level");
+            return declare_variable(source, nullptr);
+        }
+        auto* variable = add_named<Global>(source, holder);
+        if (holder != nullptr) holder->fields.push_back(variable);
+    }
+
+    void declare_top_level(const syntax::Declaration& source) {
+        switch (source.kind) {
+            case Form::enumeration: {
+                Symbol* type = add_named<NamedType>(source, nullptr, &Names::types);
+                for (const syntax::Name& value : source.names) program_.loose_names.emplace(value.text, type);
+                return;
+            }
+            case Form::record: add_named<NamedType>(source, nullptr, &Names::types); return;
+            case Form::actor: return declare_inner(source, declare_actor(source));
+            case Form::family: return declare_inner(source, shared().types[source.name().text]->as<Owner>());
+            case Form::member: return declare_inner(source, declare_member(source));
+            default: return;
+        }
+    }
+
+    void declare_inner(const syntax::Declaration& source, Owner* holder) {
+        if (holder == nullptr) return;
+        if (holder == holder->root && !source.names.empty()) {
+            program_.diagnostics.error(source.names[0].span, "'{}' cannot be built on anything", holder->name);
+        }
+        for (const syntax::Declaration& inner : source.inner) declare(inner, holder);
+    }
+
+    Owner* declare_actor(const syntax::Declaration& source) {
+        if (source.name().text == program_.actors->name) return program_.actors;
+        auto* actor = add_named<Owner>(source, nullptr, &Names::types);
+        actor->type = add_actor_type(program_, actor);
+        actor->root = program_.actors;
+        actor->root->declared.push_back(actor);
+        return actor;
+    }
+
+    Owner* declare_member(const syntax::Declaration& source) {
+        const Context context(program_, file_);
+        Symbol* family = find_type(context, source.family.text);
+        Owner* root = family != nullptr ? family->as<Owner>() : nullptr;
+        if (root == nullptr || root->is_actor()) {
+            std::vector<std::string> known{"actor", "function", "on", "enum", "record", "family"};
+            for (const Owner* other : program_.families) known.push_back(other->is_actor() ? "actor" : other->name);
+            const std::string guess = did_you_mean(source.family.text, known);
+            context.fail(source.family.span, "'{}' cannot start a declaration{}", source.family.text,
+                         guess.empty() ? "; is a 'use' line missing?" : guess);
+            auto* broken = add<Constant>(source, nullptr);
+            broken->value = context.invalid(broken->span);
+            broken->progress = Symbol::Progress::done;
+            shared().values.emplace(broken->name, broken);
+            return nullptr;
+        }
+        auto* member = add<Owner>(source, nullptr);
+        member->type = root->member_type;
+        member->root = root;
+        const Owner* earlier = find_member(context, *root, member->name);
+        if (earlier != nullptr && earlier->file->in_game() == file_.in_game())
+            report_twice(program_, *member, *earlier);
+        root->declared.push_back(member);
+        program_.loose_names.emplace(member->name, member);
+        return member;
+    }
+
+    Program& program_;
+    File& file_;
+};
+
+Owner* find_base(const Context& context, const Owner& owner, const syntax::Name& name) {
+    Symbol* found = owner.is_actor() ? find_type(context, name.text) : find_member(context, *owner.root, name.text);
+    Owner* base = found != nullptr ? found->as<Owner>() : nullptr;
+    if (base != nullptr && base->root == owner.root) return base;
+    if (is_broken(context, name.text)) return nullptr;
+    const std::string guess = did_you_mean(name.text, names_of(owner.root->declared));
+    context.fail(name.span, "there is no {} '{}' to build on{}", owner.is_actor() ? "actor or kit" : owner.root->name,
+                 name.text, guess.empty() ? "; is a 'use' line missing?" : guess);
+    return nullptr;
+}
+
+void trace_lineage(Program& program, Owner& owner) {
+    if (owner.progress != Symbol::Progress::waiting) return;
+    owner.progress = Symbol::Progress::started;
+    const Context context(program, owner);
+    const Descent descent(program, owner.span);
+    owner.lineage = {owner.root};
+    for (const syntax::Name& name : owner.source->names) {
+        Owner* base = descent.allowed() ? find_base(context, owner, name) : nullptr;
+        if (base == nullptr) {
+            owner.lacks_a_base = true;
+        } else if (base->progress == Symbol::Progress::started) {
+            context.fail(name.span, "'{}' cannot be built on '{}', which is built on it", owner.name, base->name);
+        } else {
+            trace_lineage(program, *base);
+            owner.lacks_a_base |= base->lacks_a_base;
+            for (Owner* ancestor : base->lineage) {
+                if (!owner.is_built_on(ancestor)) owner.lineage.push_back(ancestor);
+            }
+        }
+    }
+    owner.lineage.push_back(&owner);
+    owner.progress = Symbol::Progress::done;
+}
+
+/// Nothing is overridden, so a name that is declared again is a mistake, and most often a setting's.
+void check_redeclared(Program& program, Symbol& symbol) {
+    for (const Symbol* other : find_all_inside(*symbol.file, *symbol.holder, symbol.name)) {
+        if (other == &symbol) return;
+        if (other->holder != symbol.holder && dynamic_cast<const SettingSymbol*>(other) != nullptr) {
+            program.diagnostics.error(symbol.span, "'{0}' is a setting of '{1}'; to set it, write just: {0} VALUE",
+                                      symbol.name, other->holder->name);
+            return;
+        }
+        if (other->file->in_game() == symbol.file->in_game() || other->holder != symbol.holder) {
+            return report_twice(program, symbol, *other);
+        }
+    }
+}
+
+void attach_handler(Program& program, Function& handler) {
+    const Context context(program, handler);
+    std::vector<std::string> known;
+    for (Symbol* symbol : visible_values(context)) {
+        auto* event = symbol->as<Function>();
+        if (event == nullptr || !event->is_event || (event->holder == nullptr) != (handler.holder == nullptr)) continue;
+        known.push_back(event->name);
+        if (event->name != handler.name) continue;
+        handler.event = event;
+        return event->handlers.push_back(&handler);
+    }
+    if (handler.holder != nullptr && handler.holder->lacks_a_base) return;
+    const std::string guess = did_you_mean(handler.name, known);
+    std::string others;
+    for (const std::string& name : known) others += (others.empty() ? "; its events are " : ", ") + name;
+    context.fail(handler.span, "{} has no event '{}'{}",
+                 handler.holder != nullptr ? "'" + handler.holder->name + "'" : "the game", handler.name,
+                 !guess.empty()    ? guess
+                 : !others.empty() ? others
+                                   : "; is a 'use' line missing?");
+}
+
+}  // namespace
+
+Function* add_function(Program& program, const std::string& name, Owner* holder, const Type* result) {
+    auto* function = program.add<Function>(name, holder != nullptr ? holder->span : Span{}, program.actors->file);
+    function->holder = holder;
+    function->type = result;
+    function->progress = Symbol::Progress::done;
+    if (holder != nullptr) function->parameters.push_back({"self", program.add_local(holder->type)});
+    return function;
+}
+
+void declare_builtins(Program& program, File& core) {
+    const Span span{core.id};
+    program.whole_game = program.add<Owner>("the game", span, &core);
+    program.whole_game->lineage = {program.whole_game};
+    program.whole_game->progress = Symbol::Progress::done;
+
+    Owner* actors = program.actors = add_root(program, {"Actor", span}, "kind", core);
+    actors->type = add_actor_type(program, actors);
+    program.library_names.types.emplace(actors->name, actors);
+
+    program.kinds = program.add<Global>("kind", span, &core);
+    program.kinds->holder = actors;
+    actors->names.emplace(program.kinds->name, program.kinds);
+
+    program.reset_game = add_function(program, "reset_game_variables", nullptr, program.types.nothing);
+    program.library_names.values.emplace(program.reset_game->name, program.reset_game);
+    program.vacate = add_function(program, "vacate", actors, program.types.nothing);
+    program.become = add_function(program, "become", actors, program.types.nothing);
+    program.become->parameters.push_back({"kind", program.add_local(actors->member_type)});
+}
+
+void declare_files(Program& program, std::size_t first) {
+    const std::size_t first_symbol = program.symbols.size();
+    for (std::size_t n = first; n < program.files.size(); ++n) Declarer(program, program.files[n]).declare_families();
+    for (std::size_t n = first; n < program.files.size(); ++n) Declarer(program, program.files[n]).declare_all();
+    for (Owner* owner : program.all<Owner>()) trace_lineage(program, *owner);
+    for (std::size_t n = first_symbol; n < program.symbols.size() && !program.diagnostics.is_full(); ++n) {
+        Symbol& symbol = *program.symbols[n];
+        if (symbol.source->kind == Form::handler) {
+            attach_handler(program, *symbol.as<Function>());
+        } else if (symbol.holder != nullptr) {
+            check_redeclared(program, symbol);
+        }
+    }
+}
+
+void enrol(Program& program, Owner& member) {
+    std::vector<Owner*>& members = member.root->members;
+    if (members.size() == most_members) {
+        return program.diagnostics.error(member.span, "a game can have at most {} of '{}'", most_members,
+                                         member.root->name);
+    }
+    members.push_back(&member);
+    member.id = static_cast<std::uint8_t>(members.size());
+}
+
+void number_members(Program& program) {
+    const auto is_mentioned = [&](const Owner& owner) {
+        return std::any_of(program.files.begin(), program.files.end(), [&](const File& file) {
+            return (owner.is_actor() ? file.module.values : file.module.names).contains(owner.name);
+        });
+    };
+    for (const Owner* root : program.families) {
+        for (Owner* owner : root->declared) {
+            if (owner->file->in_game()) enrol(program, *owner);
+        }
+        for (Owner* owner : root->declared) {
+            if (!owner->file->in_game() && is_mentioned(*owner)) enrol(program, *owner);
+        }
+    }
+}
+
+}  // namespace pulo::front

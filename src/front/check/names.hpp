@@ -1,0 +1,33 @@
+// What a name means. A file sees its own private names, then the game's if it is part of the game, then the
+// library's. Inside an actor, its names come before the top level's of the same side.
+#pragma once
+
+#include "front/check/context.hpp"
+
+namespace pulo::front {
+
+Symbol* find_type(const Context& context, std::string_view name);
+/// A value, or else a type, from the nearest scope that has either. Locals are not symbols.
+Symbol* find_symbol(const Context& context, std::string_view name);
+/// All of that name in an owner and in what it is built on, the root's first.
+std::vector<Symbol*> find_all_inside(const File& from, const Owner& owner, std::string_view name);
+Owner* find_member(const Context& context, const Owner& root, std::string_view name);
+/// The members of that name, and the enums with a value of that name, from the nearest side that has any.
+std::vector<Symbol*> find_loose(const Context& context, std::string_view name);
+/// Whether a declaration of that name has already been reported as unreadable.
+bool is_broken(const Context& context, std::string_view name);
+
+/// Every value in reach but the locals, the nearest first.
+std::vector<Symbol*> visible_values(const Context& context);
+std::vector<Symbol*> visible_inside(const File& from, const Owner& owner);
+std::vector<Symbol*> visible_types(const Context& context);
+
+template <class T>
+std::vector<std::string> names_of(const std::vector<T*>& symbols) {
+    std::vector<std::string> names;
+    names.reserve(symbols.size());
+    for (const Symbol* symbol : symbols) names.push_back(symbol->name);
+    return names;
+}
+
+}  // namespace pulo::front

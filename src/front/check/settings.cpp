@@ -1,0 +1,228 @@
+#include "front/check/settings.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "front/check/actors.hpp"
+#include "front/check/conversions.hpp"
+#include "front/check/declare.hpp"
+#include "front/check/expressions.hpp"
+#include "front/check/names.hpp"
+#include "front/check/resolve.hpp"
+
+namespace pulo::front {
+namespace {
+
+Expression nameless_member(Context& context, Owner& root, Expression label) {
+    Program& program = context.program;
+    for (Owner* member : root.members) {
+        if (member->label && member->file == &context.file && member->label->text == label.text) {
+            return make::member(member, label.span);
+        }
+    }
+    if (program.members_are_final) return make::member(&root, label.span);  // for something that is not in use
+    auto* member = program.add<Owner>("", label.span, &context.file);
+    member->root = &root;
+    member->type = root.member_type;
+    member->lineage = {&root, member};
+    member->progress = Symbol::Progress::done;
+    member->label = std::move(label);
+    enrol(program, *member);
+    return make::member(member, member->span);
+}
+
+Expression check_one_value(Context& context, const syntax::Expression& source, const Type* type) {
+    Expression value = check_expression(context, source, type);
+    if (value.kind == Expression::Kind::text && type->kind == Type::Kind::member && !type->owner->is_actor()) {
+        const std::vector<SettingSymbol*>& settings = type->owner->settings;
+        if (!settings.empty() && resolve(context.program, *settings[0], source.span) &&
+            settings[0]->type == value.type) {
+            return nameless_member(context, *type->owner, std::move(value));
+        }
+    }
+    return require_constant(context, coerce(context, std::move(value), type));
+}
+
+/// One line's values, as one value of this type.
+Expression check_line(Context& context, const syntax::Declaration& line, const Type* type) {
+    const std::vector<syntax::Expression>& values = line.values;
+    const bool is_record = type->kind == Type::Kind::record;
+    const std::size_t wanted = is_record ? type->fields.size() : 1;
+    const bool is_whole_record =
+        is_record && wanted > 1 && values.size() == 1 &&
+        (values[0].kind == syntax::Expression::Kind::name || values[0].kind == syntax::Expression::Kind::call);
+    if (is_whole_record || (!is_record && values.size() == 1)) return check_one_value(context, values[0], type);
+    if (values.size() != wanted) {
+        std::string parts;
+        for (const Type::Field& field : type->fields) parts += (parts.empty() ? ": " : ", ") + field.name;
+        return context.fail(line.name().span, "'{}' takes {}", line.name().text,
+                            is_record ? fmt::format("{} values{}", wanted, parts) : "one value");
+    }
+    Expression record = make::node(Expression::Kind::record, type, values[0].span);
+    for (std::size_t n = 0; n < wanted; ++n) {
+        record.operands.push_back(check_one_value(context, values[n], type->fields[n].type));
+        if (record.operands.back().is_error()) return record.operands.back();
+    }
+    return record;
+}
+
+Expression check_list_lines(Context& context, const std::vector<Assignment>& lines, const Type* view) {
+    const syntax::Expression& first = lines[0].source->values[0];
+    Expression list = make::node(Expression::Kind::list, view, first.span);
+    if (lines[0].source->values.size() == 1 && view->element->kind != Type::Kind::record) {
+        // One value may be the whole list, or its only item.
+        const bool is_literal_list =
+            first.kind == syntax::Expression::Kind::list || first.kind == syntax::Expression::Kind::comprehension;
+        Expression whole = check_expression(context, first, is_literal_list ? view : view->element);
+        if (whole.is_error() || whole.type->element == view->element || is_literal_list) {
+            return require_constant(context, coerce(context, std::move(whole), view));
+        }
+    }
+    for (const Assignment& line : lines) {
+        if (view->element->kind == Type::Kind::record) {
+            list.operands.push_back(check_line(context, *line.source, view->element));
+            continue;
+        }
+        for (const syntax::Expression& value : line.source->values) {
+            list.operands.push_back(check_one_value(context, value, view->element));
+        }
+    }
+    for (const Expression& item : list.operands) {
+        if (item.is_error()) return item;
+    }
+    list.type = context.types.array_of(view->element, static_cast<std::uint32_t>(list.operands.size()));
+    return make::view(context.program, make::stored(context.program, std::move(list), lines[0].source->name().text));
+}
+
+Context context_for(Program& program, File& file, Owner* inside, Owner& owner) {
+    Context context(program, file, &owner == program.whole_game ? nullptr : inside);
+    if (context.owner != nullptr) context.self = make::member(&owner, owner.span);
+    return context;
+}
+
+std::optional<Expression> given_value(Program& program, SettingSymbol& setting, Owner& owner) {
+    if (owner.label && &setting == owner.root->settings[0]) return owner.label;
+    const auto forced = program.options.settings.find(setting.name);
+    if (&owner == program.whole_game && forced != program.options.settings.end() && !setting.file->in_game()) {
+        return make::number(setting.type, forced->second, setting.span);
+    }
+    const std::vector<Assignment> lines = assignments_to(setting, owner);
+    if (lines.empty()) return std::nullopt;
+    Context context = context_for(program, *lines[0].file, &owner, owner);
+    const bool is_list = setting.type->kind == Type::Kind::view;
+    if (lines.size() > 1 && !(is_list && setting.type->element->kind == Type::Kind::record)) {
+        return context.fail(lines[1].source->name().span, "'{}' is set twice; remove one of the two lines",
+                            setting.name);
+    }
+    return is_list ? check_list_lines(context, lines, setting.type)
+                   : check_line(context, *lines[0].source, setting.type);
+}
+
+Expression default_value(Program& program, SettingSymbol& setting, Owner& owner) {
+    Context context = context_for(program, *setting.file, setting.holder, owner);
+    const std::optional<syntax::Expression>& value = setting.source->binding.value;
+    if (value) return check_one_value(context, *value, setting.type);
+    if (setting.type == context.types.legend) return make::node(Expression::Kind::list, setting.type, setting.span);
+    return make::zero(setting.type, setting.span);
+}
+
+/// The members in use that are built on `bound`, with `none` if that may be meant.
+std::vector<Owner*> candidates(Owner& bound) {
+    std::vector<Owner*> found = members_built_on(bound);
+    if (found.empty() || (&bound == bound.root && !bound.is_actor())) found.insert(found.begin(), &bound);
+    return found;
+}
+
+Global* table_of(Program& program, SettingSymbol& setting, Span use) {
+    if (setting.table != nullptr) return setting.table;
+    const std::vector<Owner*> owners = candidates(*setting.holder);
+    const auto length = static_cast<std::uint32_t>(setting.holder->root->members.size() + 1);
+    Expression list = make::node(Expression::Kind::list, program.types.array_of(setting.type, length), setting.span);
+    list.operands.assign(length, setting_value(program, setting, *owners[0], use));
+    for (Owner* owner : owners) list.operands[owner->id] = setting_value(program, setting, *owner, use);
+    setting.table = make::stored(program, std::move(list), setting.holder->name + "." + setting.name).global;
+    return setting.table;
+}
+
+void check_lines_name_settings(Program& program, Owner& owner) {
+    std::vector<std::string> known;
+    for (const Owner* ancestor : owner.lineage) {
+        for (const SettingSymbol* setting : ancestor->settings) known.push_back(setting->name);
+    }
+    for (const auto& [source, file] : owner.assignments) {
+        const syntax::Name& name = source->name();
+        if (std::count(known.begin(), known.end(), name.text) > 0 || owner.lacks_a_base) continue;
+        const Context context(program, *file, &owner == program.whole_game ? nullptr : &owner);
+        Symbol* symbol = find_symbol(context, name.text);
+        std::string hint = did_you_mean(name.text, known);
+        if (hint.empty()) hint = fmt::format("; to make a variable, write: var {} = 0", name.text);
+        if (symbol != nullptr && (symbol->as<Global>() != nullptr || symbol->as<Function>() != nullptr)) {
+            hint = "; statements belong inside a function or a handler, such as 'on tick { }'";
+        }
+        context.fail(name.span, "{} has no setting '{}'{}",
+                     context.owner == nullptr ? owner.name : "'" + owner.name + "'", name.text, hint);
+    }
+}
+
+void work_out_all(Program& program, Owner& owner) {
+    for (const Owner* ancestor : owner.lineage) {
+        for (SettingSymbol* setting : ancestor->settings) setting_value(program, *setting, owner, setting->span);
+    }
+}
+
+}  // namespace
+
+std::vector<Assignment> assignments_to(const SettingSymbol& setting, const Owner& owner) {
+    std::vector<Assignment> lines;
+    for (auto ancestor = owner.lineage.rbegin(); ancestor != owner.lineage.rend() && lines.empty(); ++ancestor) {
+        if (setting.holder != nullptr && !(*ancestor)->is_built_on(setting.holder)) continue;
+        for (const Assignment& line : (*ancestor)->assignments) {
+            if (line.source->name().text != setting.name) continue;
+            // A file is loaded after those that it uses, and overrules them.
+            if (!lines.empty() && lines.back().file != line.file) lines.clear();
+            lines.push_back(line);
+        }
+    }
+    return lines;
+}
+
+Expression setting_value(Program& program, SettingSymbol& setting, Owner& owner, Span use) {
+    const Context context(program, setting);
+    if (!resolve(program, setting, use) || setting.type->is_error()) return context.invalid(use);
+    const auto [entry, is_new] = setting.values.try_emplace(&owner);
+    std::optional<Expression>& value = entry->second;
+    if (is_new) {
+        std::optional<Expression> given = given_value(program, setting, owner);
+        value = given && !given->is_error() ? std::move(given) : default_value(program, setting, owner);
+    }
+    return value ? *value : context.fail(use, "'{}' cannot be worked out, because it depends on itself", setting.name);
+}
+
+Expression read_setting(Context& context, SettingSymbol& setting, Expression subject, Owner& bound, Span span) {
+    Program& program = context.program;
+    if (!resolve(program, setting, span) || setting.type->is_error()) return context.invalid(span);
+    if (setting.type == context.types.legend) return context.fail(span, "only the asset packers can read a legend");
+    const bool is_known = subject.is_number() && subject.owner != nullptr;
+    const std::vector<Owner*> owners = is_known ? std::vector{subject.owner} : candidates(bound);
+    Expression first = setting_value(program, setting, *owners[0], span);
+    const bool all_agree = std::all_of(owners.begin() + 1, owners.end(), [&](Owner* owner) {
+        return same_constant(first, setting_value(program, setting, *owner, span));
+    });
+    if (all_agree && !has_effects(subject)) return first;
+    return make::element(program, make::global(table_of(program, setting, span), span),
+                         id_of(program, std::move(subject)));
+}
+
+void check_settings(Program& program) {
+    for (Owner* owner : program.all<Owner>()) check_lines_name_settings(program, *owner);
+    work_out_all(program, *program.whole_game);
+    // Working out a setting can add an owner.
+    for (std::size_t n = 0; n < program.symbols.size(); ++n) {
+        auto* owner = program.symbols[n]->as<Owner>();
+        if (owner != nullptr && (owner->id != 0 || (owner == owner->root && !owner->is_actor())))
+            work_out_all(program, *owner);
+    }
+    program.members_are_final = true;
+}
+
+}  // namespace pulo::front

@@ -1,0 +1,231 @@
+#include "front/check/statements.hpp"
+
+#include <set>
+
+#include "front/check/conversions.hpp"
+#include "front/check/expressions.hpp"
+#include "front/check/names.hpp"
+#include "front/check/operators.hpp"
+#include "front/check/resolve.hpp"
+
+namespace pulo::front {
+namespace {
+
+using Step = Statement::Kind;
+using Form = syntax::Statement::Kind;
+
+void declare_array(Context& context, const syntax::Name& name, const Type* type, const std::optional<Expression>& value,
+                   Block& out) {
+    auto* array = context.program.add<Global>(context.function->name + "." + name.text, name.span, nullptr);
+    array->type = type;
+    array->progress = Symbol::Progress::done;
+    context.function->local_array = name.span;
+    context.locals.push_back({name.text, make::global(array, name.span)});
+    out.push_back(initialise(context.program, context.locals.back().value, value));
+}
+
+void check_declaration(Context& context, const syntax::Statement& source, Block& out) {
+    const syntax::Binding& binding = source.binding;
+    const bool is_variable = source.kind == Form::variable;
+    std::optional<Expression> value;
+    if (binding.value || !binding.type || !is_variable) value = check_initial(context, binding);
+    if (!is_variable && (is_constant(*value) || value->type->holds_array())) {
+        if (constant_at(*value) == nullptr) value = require_constant(context, std::move(*value));
+        return context.locals.push_back(
+            {binding.name.text, make::stored(context.program, std::move(*value), binding.name.text)});
+    }
+    if (value) value = settle(context, std::move(*value));
+    const Type* type = value ? value->type : resolve_type(context, *binding.type);
+    if (type->holds_array()) {
+        if (value) value = require_constant(context, std::move(*value));
+        return declare_array(context, binding.name, type, value && value->is_error() ? std::nullopt : value, out);
+    }
+    const Local* local = context.program.add_local(type, is_variable);
+    out.push_back(make::declare(local, value ? std::move(*value) : make::zero(type, source.span)));
+    context.locals.push_back({binding.name.text, make::local(local, binding.name.span)});
+}
+
+Expression check_place(Context& context, const syntax::Expression& source) {
+    Expression place = check_expression(context, source);
+    const bool is_narrowed = source.kind == syntax::Expression::Kind::name && place.type->kind == Type::Kind::actor;
+    while (is_narrowed && place.kind == Expression::Kind::convert) place = Expression(place.operands[0]);
+    if (place.is_error()) return place;
+    if (place.type->holds_array())
+        return context.fail(source.span, "an array is not copied; set its elements in a loop");
+    if (can_change(place)) return place;
+    const bool is_bare = source.kind == syntax::Expression::Kind::name && context.find_local(source.text) == nullptr;
+    Symbol* symbol = is_bare ? find_symbol(context, source.text) : nullptr;
+    const char* reason = "; only what is declared with 'var' can change";
+    if (symbol != nullptr && symbol->as<SettingSymbol>() != nullptr)
+        reason = ", because it is a setting; copy it into a 'var'";
+    return context.fail(source.span, "{} cannot be changed{}", context.quote(source.span), reason);
+}
+
+Statement check_update(Context& context, const syntax::Statement& source, Expression place) {
+    const Type* type = place.type;
+    Statement bind = make::statement(Step::bind, source.span, std::move(place));
+    bind.local = context.program.add_local(type, true);
+    const Expression target = make::local(bind.local, source.operands[0].span);
+    Expression operand = check_expression(context, source.operands[1], type);
+    if (type->is_whole() && operand.type == context.types.fixed) operand = coerce(context, std::move(operand), type);
+    const bool adds = source.op == Operator::add || source.op == Operator::subtract;
+    if (type == context.types.fixed && adds) operand = coerce(context, std::move(operand), type);
+    Expression result = make::convert(apply_binary(context, source.op, target, std::move(operand)), type);
+    Block both{std::move(bind)};
+    both.push_back(make::assign(target, std::move(result)));
+    return make::group(source.span, std::move(both));
+}
+
+Statement check_assignment(Context& context, const syntax::Statement& source) {
+    Expression place = check_place(context, source.operands[0]);
+    if (source.kind == Form::update) return check_update(context, source, std::move(place));
+    Expression value = check_as(context, source.operands[1], place.type);
+    return make::assign(std::move(place), std::move(value));
+}
+
+Statement check_evaluation(Context& context, const syntax::Expression& source) {
+    Expression value = check_expression(context, source);
+    if (!value.is_error() && value.kind != Expression::Kind::call && value.kind != Expression::Kind::poke) {
+        const bool compares = source.kind == syntax::Expression::Kind::binary && source.op == Operator::equal;
+        context.fail(source.span, "this line does nothing{}", compares ? "; to change a variable, write one '='" : "");
+    }
+    return make::statement(Step::evaluate, source.span, std::move(value));
+}
+
+/// Arms that can never run are checked, and then left out, so that what they call is no part of the game.
+Statement check_if(Context& context, const syntax::Statement& source) {
+    Statement choose = make::statement(Step::choose, source.span);
+    for (const syntax::Arm& written : source.arms) {
+        const LocalScope scope(context);
+        Arm arm;
+        for (const syntax::Expression& test : written.tests) {
+            arm.tests.push_back(check_condition(context, test));
+            narrow_locals(context, test);
+        }
+        arm.body = check_block(context, written.body);
+        if (!choose.arms.empty() && choose.arms.back().tests.empty()) continue;
+        if (!arm.tests.empty() && arm.tests[0].is_number()) {
+            if (arm.tests[0].number == 0) continue;
+            arm.tests.clear();
+        }
+        choose.arms.push_back(std::move(arm));
+    }
+    return choose;
+}
+
+/// A match on a word, as a chain of comparisons.
+Statement as_comparisons(Context& context, Statement match) {
+    const Local* subject = context.program.add_local(match.operands[0].type);
+    Block steps{make::declare(subject, std::move(match.operands[0]))};
+    Statement& choose = steps.emplace_back(make::statement(Step::choose, match.span));
+    for (Arm& arm : match.arms) {
+        for (Expression& test : arm.tests)
+            test = make::binary(context.types, Operator::equal, make::local(subject, test.span), std::move(test));
+        choose.arms.push_back(std::move(arm));
+    }
+    return make::group(match.span, std::move(steps));
+}
+
+Statement check_match(Context& context, const syntax::Statement& source) {
+    Expression subject = settle(context, check_expression(context, source.operands[0]));
+    if (!subject.type->is_scalar()) subject = coerce(context, std::move(subject), context.types.i16);
+    const Type* type = subject.type;
+    Statement match = make::statement(Step::match, source.span, std::move(subject));
+    std::set<std::int64_t> seen;
+    for (const syntax::Arm& written : source.arms) {
+        Arm& arm = match.arms.emplace_back();
+        for (const syntax::Expression& test : written.tests) {
+            const Expression& value = arm.tests.emplace_back(check_as(context, test, type));
+            if (value.is_error() || (value.is_number() && seen.insert(value.number).second)) continue;
+            context.fail(test.span, "{} {}", context.quote(test.span),
+                         value.is_number() ? "is in this match twice" : "is not a constant");
+        }
+        arm.body = check_block(context, written.body);
+    }
+    const bool lists_all = type->kind == Type::Kind::enumeration && seen.size() == type->values.size();
+    if (lists_all) match.arms.back().tests.clear();
+    return type->is_word() ? as_comparisons(context, std::move(match)) : std::move(match);
+}
+
+Statement check_return(Context& context, const syntax::Statement& source) {
+    const Function& function = *context.function;
+    const bool has_result = function.type != context.types.nothing;
+    if (has_result && !source.operands.empty())
+        return make::statement(Step::leave, source.span, check_as(context, source.operands[0], function.type));
+    if (has_result)
+        context.fail(source.span, "'{}' must give {}; write it after 'return'", function.name,
+                     describe(*function.type));
+    if (!source.operands.empty()) {
+        context.fail(source.operands[0].span, "'{}' gives no value{}", function.name,
+                     function.event != nullptr ? "" : "; to give one, write '-> int' after its ( )");
+    }
+    return make::statement(Step::leave, source.span);
+}
+
+Statement check_statement(Context& context, const syntax::Statement& source) {
+    switch (source.kind) {
+        case Form::evaluate: return check_evaluation(context, source.operands[0]);
+        case Form::assign:
+        case Form::update: return check_assignment(context, source);
+        case Form::choose: return check_if(context, source);
+        case Form::match: return check_match(context, source);
+        case Form::loop:
+        case Form::repeat:
+        case Form::each: return make::group(source.span, check_loop(context, source));
+        case Form::stop:
+        case Form::next:
+            if (context.loops == 0) context.fail(source.span, "{} belongs inside a loop", context.quote(source.span));
+            return make::statement(source.kind == Form::stop ? Step::stop : Step::next, source.span);
+        case Form::leave: return check_return(context, source);
+        default: return make::statement(Step::invalid, source.span);
+    }
+}
+
+}  // namespace
+
+Block check_block(Context& context, const syntax::Block& source) {
+    const LocalScope scope(context);
+    Block block;
+    for (const syntax::Statement& statement : source) {
+        if (statement.kind == Form::variable || statement.kind == Form::constant) {
+            check_declaration(context, statement, block);
+        } else {
+            block.push_back(check_statement(context, statement));
+        }
+    }
+    return block;
+}
+
+bool can_change(const Expression& place) {
+    switch (place.kind) {
+        case Expression::Kind::local: return place.local->can_change;
+        case Expression::Kind::global: return !place.global->constant;
+        case Expression::Kind::field:
+        case Expression::Kind::index:
+            return place.operands[0].type->kind != Type::Kind::view && can_change(place.operands[0]);
+        default: return false;
+    }
+}
+
+Statement initialise(Program& program, const Expression& place, const std::optional<Expression>& value) {
+    const Type& type = *place.type;
+    if (!type.holds_array()) return make::assign(place, value ? *value : make::zero(&type, place.span));
+    const std::optional<Expression> table = value ? std::optional(make::stored(program, *value)) : std::nullopt;
+    const auto initialise_part = [&](const auto& part_of) {
+        return initialise(program, part_of(place), table ? std::optional(part_of(*table)) : std::nullopt);
+    };
+    Block steps;
+    for (std::size_t n = 0; n < type.fields.size(); ++n) {
+        steps.push_back(initialise_part([&](const Expression& whole) { return make::field(whole, n); }));
+    }
+    if (type.kind == Type::Kind::array) {
+        const Local* index = make::index_for(program, type.length);
+        const auto element_of = [&](const Expression& whole) {
+            return make::element(program, whole, make::local(index, place.span));
+        };
+        steps = make::count_indexes(program, index, type.length, {initialise_part(element_of)}, place.span);
+    }
+    return make::group(place.span, std::move(steps));
+}
+
+}  // namespace pulo::front

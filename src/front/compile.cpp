@@ -1,0 +1,87 @@
+#include "front/compile.hpp"
+
+#include "front/check/bodies.hpp"
+#include "front/check/declare.hpp"
+#include "front/check/flow.hpp"
+#include "front/check/settings.hpp"
+#include "front/check/stocktake.hpp"
+#include "front/load.hpp"
+#include "front/lower/lowering.hpp"
+#include "syntax/parse.hpp"
+
+namespace pulo::front {
+namespace {
+
+void add_conditions(Program& program) {
+    const std::vector<std::string>& conditions = program.options.conditions;
+    for (std::size_t n = 0; n < conditions.size(); ++n) {
+        const FileId id = program.sources.add({"<condition>", "<condition>", conditions[n]});
+        program.files.push_back(
+            {.id = id,
+             .realm = File::Realm::game,
+             .module = syntax::parse_condition(id, condition_name(n), program.sources, program.diagnostics)});
+    }
+}
+
+void add_packed(Program& program, Files& files) {
+    Packed packed = program.options.packer(take_stock(program));
+    program.font = std::move(packed.font);
+    const std::size_t first = program.files.size();
+    const std::string path = std::string(library_prefix) + "packed.pulo";
+    load(program, program.sources.add({path, "<packed assets>", std::move(packed.source)}), File::Realm::packed, files);
+    declare_files(program, first);
+}
+
+void check_main(Program& program, FileId game) {
+    const Function* main = find_main(program);
+    if (main == nullptr && !program.diagnostics.has_errors()) {
+        program.diagnostics.error({game}, "nothing starts this game; begin the file with: use platformer");
+    }
+    if (main != nullptr && (!main->parameters.empty() || main->is_external() || main->type != program.types.nothing)) {
+        program.diagnostics.error(main->span, "'main' must be an ordinary function that takes and gives nothing");
+    }
+}
+
+/// Once a game has mistakes of its own, those that follow from them in a library would only bury them.
+void report(const Program& program, Diagnostics& diagnostics) {
+    const auto in_library = [&](const Diagnostic& one) {
+        return one.span.file != FileId::none && program.sources[one.span.file].path.starts_with(library_prefix);
+    };
+    for (const Diagnostic& one : program.diagnostics.all()) {
+        if (!in_library(one)) diagnostics.add(one);
+    }
+    if (diagnostics.has_errors()) return;
+    for (const Diagnostic& one : program.diagnostics.all()) diagnostics.add(one);
+}
+
+bool check(Program& program, FileId main, Files& files) {
+    load_core(program, files);
+    declare_builtins(program, program.files.back());
+    if (!load(program, main, File::Realm::game, files)) return false;
+    add_conditions(program);
+    declare_files(program, 0);
+    number_members(program);
+    check_settings(program);
+    if (program.options.packer && !program.diagnostics.is_full()) add_packed(program, files);
+    check_bodies(program);
+    check_flow(program);
+    check_main(program, main);
+    return !program.diagnostics.has_errors();
+}
+
+}  // namespace
+
+std::string condition_name(std::size_t number) { return fmt::format("condition.{}", number); }
+
+std::optional<Compiled> compile(FileId main, const Options& options, Files& files, Sources& sources,
+                                Diagnostics& diagnostics) {
+    Diagnostics own;
+    Program program(options, sources, own);
+    Compiled compiled;
+    if (check(program, main, files) && !diagnostics.has_errors()) Linker(program, compiled).lower_all();
+    report(program, diagnostics);
+    if (diagnostics.has_errors()) return std::nullopt;
+    return compiled;
+}
+
+}  // namespace pulo::front

@@ -1,0 +1,112 @@
+#include "front/load.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "library/library.hpp"
+#include "syntax/parse.hpp"
+
+namespace pulo::front {
+namespace {
+
+constexpr std::size_t most_files = 1000;
+constexpr std::string_view source_extension = ".pulo";
+
+class Loader {
+public:
+    Loader(Program& program, Files& files) : program_(program), files_(files) {}
+
+    /// Files join the program after those that they use, so that a library's handlers run before its user's.
+    void load(FileId id, File::Realm realm) {
+        const std::string& path = program_.sources[id].path;
+        started_.push_back(path);
+        File file{id, realm};
+        file.trusted = realm == File::Realm::packed || path.starts_with(std::string(library_prefix) + "drivers/") ||
+                       (realm == File::Realm::game && program_.options.trusted);
+        file.module = syntax::parse_module(id, program_.sources, program_.diagnostics);
+        for (const syntax::Declaration& use : file.module.declarations) {
+            if (use.kind == syntax::Declaration::Kind::use_library) use_library(use.name());
+            if (use.kind == syntax::Declaration::Kind::use_file) use_file(use.name(), file);
+        }
+        program_.files.push_back(std::move(file));
+    }
+
+    void use_library(const syntax::Name& name) {
+        const std::vector<std::string> folders = library_folders();
+        for (const std::string& folder : folders) {
+            if (use_library_file(fmt::format("{}/{}{}", folder, name.text, source_extension))) return;
+        }
+        std::vector<std::string> known;
+        for (const EmbeddedFile& file : library_files()) {
+            const std::string path(file.path);
+            const std::string folder = folder_of(path);
+            if (std::count(folders.begin(), folders.end(), folder) == 0 || !path.ends_with(source_extension)) continue;
+            known.push_back(path.substr(folder.size() + 1, path.size() - folder.size() - 1 - source_extension.size()));
+        }
+        const std::string guess = did_you_mean(name.text, known);
+        fail(name.span,
+             fmt::format(
+                 "there is no library '{}' for the target {}{}", name.text, name_of(program_.options.target),
+                 guess.empty() ? fmt::format(R"(; for a file of your own, write use "{}.pulo")", name.text) : guess));
+    }
+
+    bool found_all() const { return found_all_; }
+
+private:
+    std::vector<std::string> library_folders() const {
+        return {fmt::format("drivers/{}", name_of(program_.options.target)), "kits", "engine", "classic", "core"};
+    }
+
+    bool has(const std::string& path) const {
+        return std::count(started_.begin(), started_.end(), path) > 0 ||
+               std::any_of(program_.files.begin(), program_.files.end(),
+                           [&](const File& file) { return program_.sources[file.id].path == path; });
+    }
+
+    bool use_library_file(const std::string& inner_path) {
+        const std::optional<std::string_view> text = library_file(inner_path);
+        const std::string path = std::string(library_prefix) + inner_path;
+        if (text && !has(path)) {
+            load(program_.sources.add({path, "lib/" + inner_path, std::string(*text)}), File::Realm::library);
+        }
+        return text.has_value();
+    }
+
+    void use_file(const syntax::Name& name, const File& user) {
+        const std::string path = resolve_path(program_.sources[user.id].path, name.text);
+        if (has(path)) return;
+        if (!user.in_game()) {
+            const bool found = path.starts_with(library_prefix) && use_library_file(path.substr(library_prefix.size()));
+            if (!found) fail(name.span, fmt::format("the library has no file '{}'", name.text));
+            return;
+        }
+        if (started_.size() >= most_files)
+            return fail(name.span, fmt::format("a game can have at most {} files", most_files));
+        if (path.starts_with(library_prefix)) return fail(name.span, "name a library without quotes");
+        Result<std::string> text = files_.read(path);
+        if (!text) return fail(name.span, explain_unreadable(files_, path, text.error()));
+        load(program_.sources.add({path, files_.display_name(path), std::move(*text)}), File::Realm::game);
+    }
+
+    void fail(Span span, const std::string& message) {
+        program_.diagnostics.error(span, "{}", message);
+        found_all_ = false;
+    }
+
+    Program& program_;
+    Files& files_;
+    std::vector<std::string> started_;
+    bool found_all_ = true;
+};
+
+}  // namespace
+
+bool load(Program& program, FileId first, File::Realm realm, Files& files) {
+    Loader loader(program, files);
+    loader.load(first, realm);
+    return loader.found_all();
+}
+
+void load_core(Program& program, Files& files) { Loader(program, files).use_library({"core"}); }
+
+}  // namespace pulo::front

@@ -1,0 +1,1 @@
+pulo_library(syntax pulo_base)

@@ -1,0 +1,23 @@
+// The rules of the grammar that one file of the parser needs from another.
+#pragma once
+
+#include "syntax/cursor.hpp"
+
+namespace pulo::syntax {
+
+Expression parse_expression(Cursor& cursor);
+/// An expression, or two with `to` or `until` between them.
+Expression parse_range_or_expression(Cursor& cursor);
+/// One or more, between commas.
+std::vector<Expression> parse_expressions(Cursor& cursor);
+/// Takes `+=` or one of its kin, if one comes next.
+std::optional<Operator> accept_update(Cursor& cursor);
+
+Type parse_type(Cursor& cursor);
+/// `name`, then `: type` and `= value` if they are there.
+Binding parse_binding(Cursor& cursor);
+Block parse_block(Cursor& cursor);
+
+Declaration parse_declaration(Cursor& cursor);
+
+}  // namespace pulo::syntax

@@ -1,0 +1,275 @@
+#include "syntax/lexer.hpp"
+
+#include <utf8/unchecked.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "syntax/characters.hpp"
+
+namespace pulo::syntax {
+namespace {
+
+using Kind = Token::Kind;
+
+constexpr std::string_view long_quote = R"(""")";
+constexpr std::string_view single_symbols = "+-*/%&|^~<>=(){}[],.:!;#";
+constexpr std::array<std::string_view, 21> longer_symbols = {
+    "<<", ">>", "<<=", ">>=", "<=", ">=", "==", "!=", "+=", "-=", "*=",
+    "/=", "%=", "&=",  "|=",  "^=", "->", "&&", "||", "++", ".."};
+constexpr std::string_view escape_letters = "nrt\\\"'";
+constexpr std::string_view escape_values = "\n\r\t\\\"'";
+constexpr char32_t not_utf8 = 0xFFFD;
+constexpr char32_t past_the_end = 0x110000;
+constexpr std::size_t tab_width = 4;
+
+struct Character {
+    char32_t value;
+    std::uint32_t size;
+};
+
+Character first_character(std::string_view text) {
+    if (text.empty()) return {past_the_end, 0};
+    if (static_cast<unsigned char>(text[0]) < 0x80) return {static_cast<char32_t>(text[0]), 1};
+    const char* at = text.data();
+    std::uint32_t value = 0;
+    if (utf8::internal::validate_next(at, at + text.size(), value) != utf8::internal::UTF8_OK) return {not_utf8, 1};
+    return {value, static_cast<std::uint32_t>(at - text.data())};
+}
+
+/// Skips blanks, up to `most` columns of them. Returns the columns.
+std::size_t skip_indent(Span& line, const Sources& sources, std::size_t most) {
+    std::size_t columns = 0;
+    while (columns < most) {
+        const Character next = first_character(sources.text(line));
+        if (plain_form(next.value) != ' ') break;
+        columns += next.value == '\t' ? tab_width - columns % tab_width : 1;
+        line.begin += next.size;
+    }
+    return columns;
+}
+
+class Lexer {
+public:
+    Lexer(Span stretch, const Sources& sources, Diagnostics& diagnostics)
+        : rest_(stretch), text_(sources[stretch.file].text), sources_(sources), diagnostics_(diagnostics) {}
+
+    std::vector<Token> run() {
+        std::vector<Token> tokens;
+        while (skip_blanks(), peek() != past_the_end && !diagnostics_.is_full()) {
+            start_ = rest_.begin;
+            Token token = next();
+            token.span = so_far();
+            const bool blank_line =
+                token.kind == Kind::line_end && (tokens.empty() || tokens.back().kind == token.kind);
+            if (!blank_line) tokens.push_back(std::move(token));
+        }
+        start_ = rest_.begin;
+        tokens.push_back({Kind::end, so_far()});
+        return tokens;
+    }
+
+private:
+    std::string_view rest() const { return text_.substr(rest_.begin, rest_.end - rest_.begin); }
+    Span so_far() const { return {rest_.file, start_, rest_.begin}; }
+    char32_t peek() const { return plain_form(first_character(rest()).value); }
+
+    /// The next character as it was written.
+    char32_t take() {
+        const Character next = first_character(rest());
+        rest_.begin += next.size;
+        return next.value;
+    }
+
+    bool take_if(char32_t wanted) { return peek() == wanted && take() != past_the_end; }
+    bool at_line_end() const { return peek() == '\n' || peek() == past_the_end; }
+
+    Token invalid(const std::string& message) {
+        diagnostics_.error(so_far(), "{}", message);
+        return {Kind::invalid};
+    }
+
+    Token not_saved_as_utf8() {
+        while (!at_line_end()) take();
+        return invalid("this line is not UTF-8; save the file as UTF-8 in your editor");
+    }
+
+    void skip_blanks() {
+        while (take_if(' ')) {
+        }
+        const Span before = rest_;
+        if (take_if('/') && take_if('/')) {
+            while (!at_line_end()) take();
+        } else {
+            rest_ = before;
+        }
+    }
+
+    Token next() {
+        const char32_t c = peek();
+        if (take_if('\n')) return {Kind::line_end};
+        if (is_letter(c)) return name();
+        if (is_digit(c)) return number();
+        if (rest().starts_with(long_quote)) return long_text();
+        if (c == '"') return quoted();
+        if (c == '\'') return character();
+        take();
+        if (c < 0x80 && single_symbols.find(static_cast<char>(c)) != std::string_view::npos) return symbol(c);
+        if (c == not_utf8) return not_saved_as_utf8();
+        return invalid(fmt::format("the character '{}' (U+{:04X}) has no meaning here", to_utf8(c), std::uint32_t{c}));
+    }
+
+    Token name() {
+        Token token{Kind::name};
+        while (is_letter(peek()) || is_digit(peek())) {
+            token.text += to_utf8(plain_form(take()));
+        }
+        return token;
+    }
+
+    Token symbol(char32_t first) {
+        std::string text(1, static_cast<char>(first));
+        while (peek() < 0x80 && std::count(longer_symbols.begin(), longer_symbols.end(), text + to_utf8(peek())) > 0) {
+            text += to_utf8(plain_form(take()));
+        }
+        return {.kind = Kind::symbol, .text = text};
+    }
+
+    std::int64_t digits(unsigned base) {
+        std::int64_t value = 0;
+        while (digit_value(peek()) < base || peek() == '_') {
+            const unsigned digit = digit_value(plain_form(take()));
+            if (digit < base) value = std::min(value * base + digit, largest_number + 1);
+        }
+        return value;
+    }
+
+    /// The digits after a decimal point, in 256ths.
+    std::int64_t fraction() {
+        double value = 0;
+        double place = 256;
+        while (is_digit(peek())) value += digit_value(plain_form(take())) * (place /= 10);
+        return static_cast<std::int64_t>(value * 2 + 1) / 2;
+    }
+
+    Token number() {
+        unsigned base = 10;
+        if (take_if('0')) base = take_if('x') ? 16 : take_if('b') ? 2 : 10;
+        const bool lacks_digits = base != 10 && digit_value(peek()) >= base;
+        Token token{.kind = Kind::number, .number = digits(base)};
+        if (token.number > largest_number) return invalid("this number is too large");
+        const Span before = rest_;
+        if (base == 10 && take_if('.') && is_digit(peek())) {
+            token = {.kind = Kind::decimal, .number = token.number * 256 + fraction()};
+        } else {
+            rest_ = before;
+        }
+        if (!name().text.empty() || lacks_digits)
+            return invalid("this is not a number, and a name cannot start with a digit");
+        return token;
+    }
+
+    /// What follows a backslash, or nothing if it means nothing.
+    std::string escape() {
+        if (at_line_end()) return "";
+        const char32_t letter = take();
+        if (letter == 'x' && digit_value(peek()) < 16) {
+            const unsigned high = digit_value(plain_form(take()));
+            return digit_value(peek()) < 16 ? to_utf8(high * 16 + digit_value(plain_form(take()))) : "";
+        }
+        const std::size_t known = letter < 0x80 ? escape_letters.find(static_cast<char>(letter)) : std::string::npos;
+        return known == std::string::npos ? "" : std::string(1, escape_values[known]);
+    }
+
+    /// A straight quote is closed only by a straight one, so that a text can hold curly ones.
+    Token quoted() {
+        const char32_t opening = take();
+        const bool straight = opening == plain_form(opening);
+        Token token{Kind::text};
+        while (!at_line_end()) {
+            const std::uint32_t at = rest_.begin;
+            const char32_t c = take();
+            if (straight ? c == opening : plain_form(c) == plain_form(opening)) return token;
+            if (c == not_utf8) return not_saved_as_utf8();
+            const std::string piece = c == '\\' ? escape() : to_utf8(c);
+            if (piece.empty()) {
+                diagnostics_.error({rest_.file, at, at + 1},
+                                   R"(this \ means nothing; write \\ for one, or / in a path)");
+            }
+            token.text += piece;
+        }
+        return invalid(fmt::format("this text has no closing {} on its line", to_utf8(plain_form(opening))));
+    }
+
+    Token character() {
+        Token token = quoted();
+        if (token.kind == Kind::invalid) return token;
+        const std::u32string points = code_points(token.text);
+        if (points.size() != 1) return invalid("single quotes hold one character; put a text in double quotes");
+        return {.kind = Kind::character, .text = token.text, .number = points[0]};
+    }
+
+    Token long_text() {
+        const std::size_t close = rest().find(long_quote, long_quote.size());
+        if (close == std::string_view::npos) {
+            rest_.begin = rest_.end;
+            return invalid(R"(this text has no closing """)");
+        }
+        rest_.begin += static_cast<std::uint32_t>(close + long_quote.size());
+        Token token{Kind::long_text};
+        for (const Span line : long_text_lines(so_far(), sources_)) {
+            for (const char32_t c : code_points(sources_.text(line))) {
+                if (c == not_utf8) return not_saved_as_utf8();
+                token.text += to_utf8(plain_form(c) == ' ' ? ' ' : c);
+            }
+            token.text += '\n';
+        }
+        if (!token.text.empty()) token.text.pop_back();
+        return token;
+    }
+
+    Span rest_;
+    std::uint32_t start_ = 0;
+    std::string_view text_;
+    const Sources& sources_;
+    Diagnostics& diagnostics_;
+};
+
+std::vector<Span> split_lines(Span text, const Sources& sources) {
+    std::vector<Span> lines;
+    for (bool last = false; !last;) {
+        const std::string_view rest = sources.text(text);
+        const auto length = static_cast<std::uint32_t>(std::min(rest.find_first_of("\r\n"), rest.size()));
+        lines.push_back({text.file, text.begin, text.begin + length});
+        last = length == rest.size();
+        text.begin += length + (rest.substr(length).starts_with("\r\n") ? 2 : 1);
+    }
+    return lines;
+}
+
+}  // namespace
+
+std::vector<Token> lex(Span stretch, const Sources& sources, Diagnostics& diagnostics) {
+    return Lexer(stretch, sources, diagnostics).run();
+}
+
+std::vector<Span> long_text_lines(Span token, const Sources& sources) {
+    constexpr auto quote = static_cast<std::uint32_t>(long_quote.size());
+    constexpr std::size_t unlimited = std::string::npos;
+    std::vector<Span> lines = split_lines({token.file, token.begin + quote, token.end - quote}, sources);
+    const auto is_blank = [&](Span line) { return skip_indent(line, sources, unlimited), line.begin == line.end; };
+
+    // The closing quotes count towards the common indent, so that every row of a map can start with blanks.
+    std::size_t indent = unlimited;
+    for (std::size_t n = 1; n < lines.size(); ++n) {
+        Span line = lines[n];
+        if (!is_blank(line) || n + 1 == lines.size()) indent = std::min(indent, skip_indent(line, sources, unlimited));
+    }
+    for (std::size_t n = 1; n < lines.size(); ++n) skip_indent(lines[n], sources, indent);
+    if (lines.size() > 1 && is_blank(lines.back())) lines.pop_back();
+    if (is_blank(lines.front())) lines.erase(lines.begin());
+    return lines;
+}
+
+}  // namespace pulo::syntax

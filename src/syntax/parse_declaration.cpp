@@ -1,0 +1,272 @@
+#include <array>
+
+#include "base/text.hpp"
+#include "syntax/grammar.hpp"
+
+namespace pulo::syntax {
+namespace {
+
+using Sort = Declaration::Kind;
+
+Expression text_between(const Cursor& cursor, Span span) {
+    return {.kind = Expression::Kind::text, .span = span, .text = std::string(cursor.sources().text(span))};
+}
+
+/// Splits assembly into pieces: text, the expression in the next braces, text, and so on.
+std::vector<Expression> parse_assembly(Cursor& cursor) {
+    if (!cursor.at(Token::Kind::long_text))
+        return cursor.fail_wanting(R"(assembly between """ and """)"), std::vector<Expression>();
+    constexpr std::uint32_t quote = 3;
+    const Span whole = cursor.take().span;
+    const std::string_view text = std::string_view(cursor.sources()[whole.file].text).substr(0, whole.end - quote);
+    const auto find = [&](std::string_view any, std::size_t from) {
+        return static_cast<std::uint32_t>(std::min(text.find_first_of(any, from), text.size()));
+    };
+    std::vector<Expression> pieces;
+    std::uint32_t start = whole.begin + quote;
+    for (std::uint32_t at = find("{;", start); at < text.size(); at = find("{;", at)) {
+        const std::uint32_t open = at;
+        at = find(text[open] == ';' ? "\n" : "}\n", open);
+        if (text[open] == ';') continue;
+        Cursor inner({whole.file, open + 1, at}, cursor.sources(), cursor.diagnostics());
+        pieces.push_back(text_between(cursor, {whole.file, start, open}));
+        pieces.push_back(parse_expression(inner));
+        inner.end_line();
+        start = std::min(at + 1, whole.end - quote);
+    }
+    pieces.push_back(text_between(cursor, {whole.file, start, whole.end - quote}));
+    return pieces;
+}
+
+std::vector<Name> parse_names(Cursor& cursor, std::string_view what) {
+    std::vector<Name> names;
+    do {
+        cursor.skip_line_ends();
+        names.push_back(cursor.expect_name(what));
+    } while (cursor.accept(","));
+    return names;
+}
+
+/// Items in braces, between commas or on lines of their own.
+template <class Reader>
+void parse_braced_items(Cursor& cursor, Reader read_item) {
+    cursor.braced_lines([&] {
+        read_item();
+        if (!cursor.accept(",")) cursor.end_line();
+    });
+}
+
+void parse_use(Cursor& cursor, Declaration& declaration) {
+    if (cursor.at(Token::Kind::text)) {
+        declaration.kind = Sort::use_file;
+        declaration.binding.name = {cursor.peek().text, cursor.take().span};
+    } else {
+        declaration.binding.name = cursor.expect_name("the name of a library, or of a file in quotes");
+    }
+}
+
+void parse_value(Cursor& cursor, Declaration& declaration) {
+    declaration.binding = parse_binding(cursor);
+    if (cursor.accept("at")) declaration.at = parse_expression(cursor);
+    if (cursor.accept("align")) declaration.alignment = parse_expression(cursor);
+    if (!declaration.binding.value && cursor.accept("=")) declaration.binding.value = parse_expression(cursor);
+}
+
+void parse_enumeration(Cursor& cursor, Declaration& declaration) {
+    declaration.binding.name = cursor.expect_name("the name of an enum");
+    parse_braced_items(cursor, [&] { declaration.names.push_back(cursor.expect_name("a name")); });
+}
+
+void parse_record(Cursor& cursor, Declaration& declaration) {
+    declaration.binding.name = cursor.expect_name("the name of a record");
+    parse_braced_items(cursor, [&] { declaration.parameters.push_back(parse_binding(cursor)); });
+}
+
+void parse_signature(Cursor& cursor, Declaration& declaration) {
+    declaration.binding.name = cursor.expect_name("a name");
+    declaration.has_parentheses = cursor.accept("(");
+    if (!declaration.has_parentheses) return;
+    while (!cursor.at(")")) {
+        Binding& parameter = declaration.parameters.emplace_back(parse_binding(cursor));
+        if (cursor.accept("in")) parameter.place = cursor.expect_name("a register").text;
+        if (!cursor.accept(",")) break;
+    }
+    cursor.expect(")");
+}
+
+void parse_function(Cursor& cursor, Declaration& declaration) {
+    parse_signature(cursor, declaration);
+    if (cursor.accept("->")) declaration.binding.type = parse_type(cursor);
+    if (cursor.accept("in")) declaration.binding.place = cursor.expect_name("a register").text;
+    while (true) {
+        if (cursor.accept("depth")) {
+            declaration.depth = parse_expression(cursor);
+        } else if (cursor.accept("at")) {
+            declaration.at = parse_expression(cursor);
+        } else if (cursor.accept("keeps")) {
+            declaration.names = parse_names(cursor, "a register");
+        } else if (cursor.accept("waits")) {
+            declaration.waits = true;
+        } else {
+            break;
+        }
+    }
+    if (declaration.modifiers.assembly) {
+        cursor.skip_line_ends();
+        declaration.values = parse_assembly(cursor);
+    } else if (!declaration.modifiers.host) {
+        declaration.body = parse_block(cursor);
+    }
+}
+
+void parse_handler(Cursor& cursor, Declaration& declaration) {
+    declaration.binding.name = cursor.expect_name("the name of an event");
+    while (!cursor.at("{") && !cursor.at_line_end()) {
+        if (cursor.at(":", 1)) {
+            declaration.parameters.push_back(parse_binding(cursor));
+        } else {
+            declaration.parameters.push_back({.name = {"", cursor.peek().span}, .value = parse_expression(cursor)});
+        }
+        if (!cursor.accept(",")) break;
+    }
+    declaration.body = parse_block(cursor);
+}
+
+void parse_requirement(Cursor& cursor, Declaration& declaration) {
+    declaration.values = parse_expressions(cursor);
+    if (declaration.values.size() != 2 || declaration.values[1].kind != Expression::Kind::text) {
+        cursor.fail(declaration.values[0].span, "'require' takes a condition, a comma and a message in quotes");
+    }
+}
+
+void parse_owner(Cursor& cursor, Declaration& declaration) {
+    declaration.binding.name = cursor.expect_name("a name");
+    if (cursor.accept("is")) declaration.names = parse_names(cursor, "something to build on");
+    if (cursor.at(Token::Kind::line_end) && !cursor.at("{", 1)) return;
+    if (cursor.at(Token::Kind::end)) return;
+    cursor.braced_lines([&] { declaration.inner.push_back(parse_declaration(cursor)); });
+}
+
+Expression parse_legend(Cursor& cursor) {
+    Expression legend{Expression::Kind::legend, cursor.peek().span};
+    cursor.braced_lines([&] {
+        if (!cursor.at(Token::Kind::text) && !cursor.at(Token::Kind::character))
+            cursor.fail_wanting("a letter in quotes");
+        const Token letter = cursor.take();
+        if (!cursor.accept("=")) cursor.accept(":");
+        const Name name =
+            cursor.at("none") ? Name{"", cursor.take().span} : cursor.expect_name("what the letter stands for");
+        cursor.accept(",");
+        if (cursor.failed() && !cursor.end_line()) return;
+        const auto form = name.text.empty() ? Expression::Kind::none : Expression::Kind::name;
+        legend.operands.push_back({.kind = Expression::Kind::text, .span = letter.span, .text = letter.text});
+        legend.operands.push_back({.kind = form, .span = name.span, .text = name.text});
+    });
+    return legend;
+}
+
+void parse_assignment(Cursor& cursor, Declaration& declaration) {
+    declaration.kind = Sort::assignment;
+    declaration.binding.name = cursor.expect_name("the start of a declaration");
+    if (!cursor.accept("=")) cursor.accept(":");
+    if (cursor.at("{")) {
+        declaration.values.push_back(parse_legend(cursor));
+    } else if (cursor.at_line_end()) {
+        declaration.values.push_back({.kind = Expression::Kind::truth, .span = declaration.name().span, .number = 1});
+    } else {
+        declaration.values = parse_expressions(cursor);
+    }
+}
+
+struct Keyword {
+    std::string_view word;
+    Sort sort;
+    void (*parse)(Cursor&, Declaration&);
+};
+
+constexpr std::array<Keyword, 13> keywords = {{
+    {"use", Sort::use_library, parse_use},
+    {"const", Sort::constant, parse_value},
+    {"var", Sort::variable, parse_value},
+    {"alias", Sort::alias, parse_value},
+    {"setting", Sort::setting, parse_value},
+    {"enum", Sort::enumeration, parse_enumeration},
+    {"record", Sort::record, parse_record},
+    {"function", Sort::function, parse_function},
+    {"event", Sort::event, parse_signature},
+    {"on", Sort::handler, parse_handler},
+    {"require", Sort::requirement, parse_requirement},
+    {"actor", Sort::actor, parse_owner},
+    {"family", Sort::family, parse_owner},
+}};
+
+constexpr std::array<std::pair<std::string_view, bool Modifiers::*>, 8> modifier_words = {{
+    {"private", &Modifiers::is_private},
+    {"saved", &Modifiers::saved},
+    {"export", &Modifiers::exported},
+    {"inline", &Modifiers::inlined},
+    {"hot", &Modifiers::hot},
+    {"cold", &Modifiers::cold},
+    {"extern", &Modifiers::host},
+    {"asm", &Modifiers::assembly},
+}};
+
+bool accept_modifier(Cursor& cursor, Modifiers& modifiers) {
+    // In `cold true`, the word is a setting's name.
+    const bool words_follow = cursor.peek(1).kind == Token::Kind::name && cursor.peek(2).kind == Token::Kind::name;
+    for (const auto& [word, flag] : modifier_words) {
+        if (words_follow && cursor.accept(word)) return modifiers.*flag = true;
+    }
+    return false;
+}
+
+/// A line that starts with two names and goes on as no setting could may have a mistyped keyword.
+void explain_stray_word(Cursor& cursor) {
+    if (cursor.at("if") || cursor.at("while") || cursor.at("for")) {
+        return cursor.fail(cursor.peek().span,
+                           "statements belong inside a function or a handler, such as 'on tick { }'");
+    }
+    if (!cursor.at_name() || !cursor.at_name(1) || !(cursor.at("=", 2) || cursor.at(":", 2) || cursor.at("(", 2)))
+        return;
+    std::vector<std::string> words;
+    words.reserve(keywords.size());
+    for (const Keyword& keyword : keywords) words.emplace_back(keyword.word);
+    const std::string guess = did_you_mean(cursor.peek().text, words);
+    if (guess.empty() && cursor.at("(", 2)) return;
+    cursor.fail(cursor.peek().span, fmt::format("'{}' cannot start a declaration{}", cursor.peek().text,
+                                                guess.empty() ? "; declare a variable with 'var'" : guess));
+}
+
+void parse_unmodified(Cursor& cursor, Declaration& declaration) {
+    for (const Keyword& keyword : keywords) {
+        if (!cursor.accept(keyword.word)) continue;
+        declaration.kind = keyword.sort;
+        return keyword.parse(cursor, declaration);
+    }
+    const bool opens_below = cursor.peek(2).kind == Token::Kind::line_end && cursor.at("{", 3);
+    if (cursor.at_name() && cursor.at_name(1) && (cursor.at("{", 2) || cursor.at("is", 2) || opens_below)) {
+        declaration.kind = Sort::member;
+        declaration.family = cursor.expect_name("a family");
+        return parse_owner(cursor, declaration);
+    }
+    explain_stray_word(cursor);
+    parse_assignment(cursor, declaration);
+}
+
+}  // namespace
+
+Declaration parse_declaration(Cursor& cursor) {
+    Declaration declaration;
+    while (accept_modifier(cursor, declaration.modifiers)) {
+    }
+    parse_unmodified(cursor, declaration);
+    if (cursor.end_line()) return declaration;
+
+    // A broken declaration becomes a constant in error, so that the uses of its name give no further messages.
+    const Name& name = declaration.name();
+    const bool declares = declaration.kind >= Sort::constant && declaration.kind <= Sort::event;
+    if (name.text.empty() || !(declares || declaration.kind >= Sort::actor)) return {};
+    return {.kind = Sort::constant, .binding = {.name = name, .value = Expression{.span = name.span}}};
+}
+
+}  // namespace pulo::syntax
