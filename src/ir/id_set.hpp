@@ -40,6 +40,9 @@ public:
     void erase_all(const IdSet& other) {
         for (std::size_t at = 0; at < words_.size(); ++at) words_[at] &= ~other.word(at);
     }
+    void keep_only(const IdSet& other) {
+        for (std::size_t at = 0; at < words_.size(); ++at) words_[at] &= other.word(at);
+    }
     bool intersects(const IdSet& other) const {
         for (std::size_t at = 0; at < words_.size(); ++at) {
             if ((words_[at] & other.word(at)) != 0) return true;

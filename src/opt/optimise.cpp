@@ -1,11 +1,72 @@
+// The order of the passes.
 #include "opt/optimise.hpp"
 
 #include "ir/edit.hpp"
+#include "opt/passes.hpp"
 
 namespace pulo::opt {
+namespace {
 
-void optimise(ir::Module& module, Level /*level*/) {
-    for (ir::Function& function : module.functions) ir::compact(function);
+constexpr int most_light_rounds = 2;
+constexpr int most_full_rounds = 8;
+constexpr int whole_program_rounds = 3;
+
+void clean_up_all(Context& context) {
+    for (Function& function : context.module.functions) {
+        if (!function.external) clean_up(function, context);
+    }
+}
+
+void optimise_fully(Context& context) {
+    for (int round = 0; round < whole_program_rounds; ++round) {
+        inline_calls(context);
+        prune(context);
+        apply_ranges(context);
+        prune(context);
+        narrow(context);
+        remove_dead_stores(context);
+        prune(context);
+    }
+    context.bytewise = true;
+    clean_up_all(context);
+}
+
+}  // namespace
+
+void Context::analyse() {
+    calls = ir::find_calls(module);
+    effects = ir::find_effects(module, calls);
+}
+
+bool run(FunctionPass pass, Function& function, const Context& context) {
+    if (!pass(function, context)) return false;
+    ir::compact(function);
+    return true;
+}
+
+void clean_up(Function& function, const Context& context) {
+    const int most_rounds = context.level == Level::light ? most_light_rounds : most_full_rounds;
+    bool changed = true;
+    for (int round = 0; changed && round < most_rounds; ++round) {
+        changed = false;
+        for (const FunctionPass pass :
+             {tidy_blocks, simplify, number_values, forward_memory, remove_dead_code, thread_jumps}) {
+            changed |= run(pass, function, context);
+        }
+    }
+    if (changed) run(tidy_blocks, function, context);
+}
+
+void optimise(Module& module, Level level) {
+    for (Function& function : module.functions) ir::compact(function);
+    Context context{module, level};
+    prune(context);
+    if (level == Level::light) {
+        inline_calls(context);
+    } else {
+        optimise_fully(context);
+    }
+    prune(context);
 }
 
 }  // namespace pulo::opt

@@ -1,0 +1,114 @@
+// Replaces a load by the value that the element is known to hold, and drops a store of what is there already.
+// Knowledge flows forward: through joins as phis, past the calls that cannot change it, and into the loops that do
+// not. This lets every other pass see through variables; `reload_values` later undoes what is not worth a register.
+#include <algorithm>
+
+#include "ir/edit.hpp"
+#include "ir/flow.hpp"
+#include "ir/ops.hpp"
+#include "opt/memory.hpp"
+
+namespace pulo::opt {
+namespace {
+
+class Forwarder {
+public:
+    Forwarder(Function& function, const Context& context)
+        : function_(function),
+          context_(context),
+          loops_(ir::find_loops(function, ir::Dominators(function))),
+          at_end_(function.blocks.size()),
+          first_phi_(function.values.size()) {}
+
+    bool run() {
+        for (const BlockId block : function_.blocks.ids()) {
+            Contents contents = contents_on_entry(block);
+            for (const ValueId value : function_.blocks[block].code) visit(value, contents);
+            at_end_[block] = std::move(contents);
+        }
+        place_used_phis();
+        replaced_.apply(function_);
+        return !replaced_.empty();
+    }
+
+private:
+    Contents contents_on_entry(BlockId block) {
+        const std::vector<BlockId>& sources = function_.blocks[block].predecessors;
+        if (sources.empty()) return {};
+        const BlockId first = *std::min_element(sources.begin(), sources.end());
+        if (sources.size() == 1) return at_end_[first];
+        const std::optional<ir::LoopId> loop = loops_.innermost[block];
+        const bool is_header = loop && loops_.all[*loop].header == block;
+        const IdSet<GlobalId> changing =
+            is_header ? written_in(function_, loops_.all[*loop].blocks, context_) : IdSet<GlobalId>();
+        Contents joined;
+        for (const Holding& holding : at_end_[first].all()) {
+            if (changing.contains(holding.global)) continue;
+            if (const auto value = join(block, holding, is_header))
+                joined.add({holding.global, holding.element, *value});
+        }
+        return joined;
+    }
+
+    std::optional<ValueId> join(BlockId block, const Holding& holding, bool is_header) {
+        inputs_.clear();
+        for (const BlockId from : function_.blocks[block].predecessors) {
+            const std::optional<ValueId> held =
+                from < block ? at_end_[from].find(holding.global, holding.element) : holding.value;
+            if (!held) return std::nullopt;
+            inputs_.push_back(*held);
+        }
+        if (std::count(inputs_.begin(), inputs_.end(), holding.value) == std::ssize(inputs_)) return holding.value;
+        if (is_header || context_.level == Level::light) return std::nullopt;
+        phi_homes_.push_back(block);
+        return function_.values.add({.op = Op::phi, .type = function_.values[holding.value].type, .operands = inputs_});
+    }
+
+    void visit(ValueId value, Contents& contents) {
+        Instruction& it = function_.values[value];
+        if (it.op == Op::load || it.op == Op::store) {
+            for (ValueId& operand : it.operands) operand = replaced_(operand);
+            const std::optional<ValueId> held = contents.find(it.global, ir::index_of(it));
+            if (held && (it.op == Op::load ? is_worth_forwarding(it, *held) : it.operands[0] == *held)) {
+                if (it.op == Op::load) used_.push_back(*held);
+                return replaced_.set(value, *held);
+            }
+            if (held && it.op == Op::load) return;
+        }
+        contents.pass(function_, value, context_);
+    }
+
+    /// On the VM a single variable is as good as a register.
+    bool is_worth_forwarding(const Instruction& load, ValueId held) const {
+        return context_.level == Level::full || !load.operands.empty() || ir::constant_of(function_, held);
+    }
+
+    void place_used_phis() {
+        IdSet<ValueId> placed;
+        while (!used_.empty()) {
+            const ValueId value = used_.back();
+            used_.pop_back();
+            if (index(value) < first_phi_ || !placed.insert(value)) continue;
+            std::vector<ValueId>& code = function_.blocks[phi_homes_[index(value) - first_phi_]].code;
+            code.insert(code.begin(), value);
+            used_.insert(used_.end(), function_.values[value].operands.begin(), function_.values[value].operands.end());
+        }
+    }
+
+    Function& function_;
+    const Context& context_;
+    ir::Loops loops_;
+    Table<BlockId, Contents> at_end_;
+    ir::Replacements replaced_;
+    std::vector<ValueId> inputs_;
+    /// Values from here on are phis that go into their blocks only if a load needs them.
+    std::size_t first_phi_;
+    std::vector<BlockId> phi_homes_;
+    std::vector<ValueId> used_;
+};
+
+}  // namespace
+
+bool forward_memory(Function& function, const Context& context) { return Forwarder(function, context).run(); }
+
+}  // namespace pulo::opt

@@ -1,0 +1,68 @@
+// Replaces arithmetic, phis and reads of constant tables by an equal instruction that dominates them, and drops
+// repeated checks. A value is not kept across a call just to save a cheap step; `sink_values` sees to that later.
+#include <unordered_map>
+
+#include "ir/edit.hpp"
+#include "ir/flow.hpp"
+#include "ir/ops.hpp"
+#include "opt/passes.hpp"
+
+namespace pulo::opt {
+namespace {
+
+std::uint64_t hash_of(const Instruction& instruction) {
+    std::uint64_t hash = 0;
+    for (const ValueId operand : instruction.operands) {
+        const std::uint64_t mixed = (index(operand) + 1) * 0x9E3779B97F4A7C15;
+        hash = (ir::is_commutative(instruction.op) ? hash : hash * 31) + (mixed ^ mixed >> 29);
+    }
+    return hash * 64 + index(instruction.op) + (instruction.op == Op::load ? index(instruction.global) << 6 : 0);
+}
+
+bool computes_the_same(const Instruction& a, const Instruction& b) {
+    if (a.op != b.op || (a.op == Op::load && a.global != b.global)) return false;
+    return a.operands == b.operands ||
+           (ir::is_commutative(a.op) && a.operands[0] == b.operands[1] && a.operands[1] == b.operands[0]);
+}
+
+bool is_repeatable(const Instruction& instruction, const Module& module) {
+    if (instruction.op == Op::load) return module.globals[instruction.global].constant;
+    return ir::is_arithmetic(instruction.op) || instruction.op == Op::phi || instruction.op == Op::check;
+}
+
+}  // namespace
+
+bool number_values(Function& function, const Context& context) {
+    struct Known {
+        ValueId value;
+        BlockId block;
+    };
+    const ir::Dominators dominators(function);
+    // In a walk down the dominator tree, the newest of equal instructions is the only one that can still dominate.
+    std::unordered_map<std::uint64_t, Known> newest;
+    newest.reserve(function.values.size());
+    ir::Replacements replaced;
+    for (std::vector pending{BlockId::entry}; !pending.empty();) {
+        const BlockId block = pending.back();
+        pending.pop_back();
+        pending.insert(pending.end(), dominators.children(block).rbegin(), dominators.children(block).rend());
+        for (const ValueId value : function.blocks[block].code) {
+            Instruction& instruction = function.values[value];
+            if (!is_repeatable(instruction, context.module)) continue;
+            for (ValueId& operand : instruction.operands) operand = replaced(operand);
+            const auto [entry, is_new] = newest.try_emplace(hash_of(instruction), Known{value, block});
+            const Known known = entry->second;
+            const bool reaches =
+                instruction.op == Op::phi ? known.block == block : dominators.dominates(known.block, block);
+            if (!is_new && reaches && computes_the_same(function.values[known.value], instruction)) {
+                replaced.set(value, known.value);
+            } else {
+                entry->second = {value, block};
+            }
+        }
+    }
+    replaced.apply(function);
+    return !replaced.empty();
+}
+
+}  // namespace pulo::opt
