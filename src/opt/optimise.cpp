@@ -9,26 +9,52 @@ namespace {
 
 constexpr int most_light_rounds = 2;
 constexpr int most_full_rounds = 8;
-constexpr int whole_program_rounds = 3;
+constexpr int whole_program_rounds = 2;
 
-void clean_up_all(Context& context) {
+/// Runs some passes on every function, and cleans up after each that changes it.
+void improve(Context& context, std::initializer_list<FunctionPass> passes) {
     for (Function& function : context.module.functions) {
-        if (!function.external) clean_up(function, context);
+        if (function.external) continue;
+        for (const FunctionPass pass : passes) {
+            if (run(pass, function, context)) clean_up(function, context);
+        }
+    }
+}
+
+/// Each round lets the next see more: fewer calls give tighter ranges, and those give smaller functions.
+void shrink_program(Context& context) {
+    inline_calls(context);
+    merge_twins(context);
+    prune(context);
+    apply_ranges(context);
+    prune(context);
+    narrow(context);
+    remove_dead_stores(context);
+    prune(context);
+}
+
+/// These passes undo some of what `clean_up` does, so it must not run again.
+void finish(Context& context) {
+    for (Function& function : context.module.functions) {
+        if (function.external) continue;
+        for (const FunctionPass pass : {spread_exits, tidy_blocks, sink_values, tidy_blocks})
+            run(pass, function, context);
     }
 }
 
 void optimise_fully(Context& context) {
     for (int round = 0; round < whole_program_rounds; ++round) {
-        inline_calls(context);
-        prune(context);
-        apply_ranges(context);
-        prune(context);
-        narrow(context);
-        remove_dead_stores(context);
-        prune(context);
+        shrink_program(context);
+        improve(context, {remove_idle_loops});
     }
+    improve(context, {simplify, hoist_invariants, reduce_strides, rotate_loops});
+    shrink_program(context);
     context.bytewise = true;
-    clean_up_all(context);
+    improve(context, {simplify, promote_variables, count_down, form_selects});
+    narrow(context);
+    improve(context, {simplify, merge_tails, flatten_choices});
+    merge_twins(context);
+    finish(context);
 }
 
 }  // namespace

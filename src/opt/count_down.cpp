@@ -1,0 +1,105 @@
+// Where a counter does nothing but end its loop, counts the laps down to zero instead, which needs no comparison.
+// Where it has other uses and constants give its last value, tests for just that, in one byte if one tells.
+#include <algorithm>
+
+#include "ir/evaluate.hpp"
+#include "ir/ops.hpp"
+#include "ir/uses.hpp"
+#include "opt/builder.hpp"
+#include "opt/loops.hpp"
+
+namespace pulo::opt {
+namespace {
+
+class Recounter {
+public:
+    explicit Recounter(Function& function)
+        : function_(function), nest_(function), uses_(function), builder_(function) {}
+
+    void run() {
+        for (const Loop& loop : nest_.loops()) {
+            for (const ExitTest& test : nest_.exit_tests(loop)) {
+                if (!only_counts(test)) {
+                    test_last_value(test);
+                } else if (const std::optional<ValueId> count = make_count(test)) {
+                    builder_.place_last(loop.preheader);
+                    count_down_from(*count, loop, test);
+                }
+            }
+        }
+    }
+
+private:
+    bool only_counts(const ExitTest& test) const {
+        const ValueId branch = function_.blocks[test.block].code.back();
+        const ValueId condition = function_.values[branch].operands[0];
+        const Counter& counter = test.counter;
+        const auto is_own = [&](ValueId user) {
+            return user == counter.phi || user == counter.next || user == branch ||
+                   (user == condition && uses_[user].size() == 1);
+        };
+        return std::all_of(uses_[counter.phi].begin(), uses_[counter.phi].end(), is_own) &&
+               std::all_of(uses_[counter.next].begin(), uses_[counter.next].end(), is_own);
+    }
+
+    /// How often the test runs, where 0 stands for a whole turn of the type.
+    std::optional<ValueId> make_count(const ExitTest& test) {
+        if (const std::optional<std::uint32_t> count = nest_.count_tests(test)) {
+            return builder_.constant(*count <= 0x100 ? Type::byte : Type::word, static_cast<int>(*count));
+        }
+        const Type type = builder_.type(test.counter.phi);
+        const bool rises = test.counter.step == 1;
+        if (test.op != Op::not_equal || (!rises && test.counter.step != ir::mask_of(type))) return std::nullopt;
+        const ValueId first = builder_.compute(Op::add, test.counter.start, builder_.constant(type, test.offset));
+        const ValueId stays = builder_.compute(Op::subtract, rises ? test.bound : first, rises ? first : test.bound);
+        return builder_.compute(Op::add, stays, builder_.constant(type, 1));
+    }
+
+    void count_down_from(ValueId count, const Loop& loop, const ExitTest& test) {
+        const Type type = builder_.type(count);
+        const ValueId left = ir::add_phi(function_, loop.header, type, {count, count});
+        const ValueId fewer = builder_.compute(Op::add, left, builder_.constant(type, -1));
+        function_.values[left].operands[ir::edge_position(function_, loop.latch, loop.header)] = fewer;
+        nest_.set_condition(test, builder_.compute(Op::not_equal, fewer, builder_.constant(type, 0)));
+        builder_.place_last(test.block);
+    }
+
+    void test_last_value(const ExitTest& test) {
+        const std::optional<std::uint32_t> count = nest_.count_tests(test);
+        const std::optional<std::uint16_t> start = builder_.number(test.counter.start);
+        if (!count || !start) return;
+        const Type type = builder_.type(test.counter.phi);
+        const auto value_at = [&](std::uint32_t lap) {
+            return (*start + test.offset + lap * test.counter.step) & 0xFFFF;
+        };
+        const auto last = static_cast<int>(value_at(*count - 1));
+        bool low_byte_tells = type == Type::word;
+        for (std::uint32_t lap = 0; low_byte_tells && lap + 1 < *count; ++lap) {
+            low_byte_tells = (value_at(lap) & 0xFF) != (value_at(*count - 1) & 0xFF);
+        }
+        // An ordering of bytes is as cheap, and tells the ranges more. One of words may need only the high byte.
+        const bool is_cheap = !ir::is_signed_ordering(test.op) && (type == Type::byte || (last & 0xFF) == 0);
+        if (!low_byte_tells && is_cheap) return;
+        ValueId tested = test.counter.phi;
+        if (test.offset != 0) tested = builder_.compute(Op::add, tested, builder_.constant(type, test.offset));
+        if (low_byte_tells) tested = builder_.low(tested);
+        nest_.set_condition(test,
+                            builder_.compute(Op::not_equal, tested, builder_.constant(builder_.type(tested), last)));
+        builder_.place_last(test.block);
+    }
+
+    Function& function_;
+    LoopNest nest_;
+    ir::Uses uses_;
+    Builder builder_;
+};
+
+}  // namespace
+
+bool count_down(Function& function, const Context& /*context*/) {
+    if (!has_loops(function)) return false;
+    Recounter(function).run();
+    return true;
+}
+
+}  // namespace pulo::opt
