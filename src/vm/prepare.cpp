@@ -27,8 +27,10 @@ void drop_conversions(ir::Function& function) {
 
 /// Notes the type that each operation works in, while its operands still tell.
 void note_types(ir::Function& function) {
+    Table<ir::ValueId, ir::Type> results;
+    for (const ir::Instruction& instruction : function.values) results.add(instruction.type);
     for (ir::Instruction& instruction : function.values) {
-        if (ir::is_arithmetic(instruction.op)) instruction.type = function.values[instruction.operands[0]].type;
+        if (ir::is_arithmetic(instruction.op)) instruction.type = results[instruction.operands[0]];
     }
 }
 

@@ -105,7 +105,7 @@ public:
         if (safe.size() == functions.size()) return {};
         Functions path{first_unsafe(functions)};
         for (FunctionSet seen; seen.insert(path.back()).second;) path.push_back(first_unsafe(callees_.at(path.back())));
-        return {std::find(path.begin(), path.end(), path.back()) + 1, path.end()};
+        return {std::find(path.begin(), path.end(), path.back()), path.end() - 1};
     }
 
 private:

@@ -1,0 +1,1 @@
+pulo_tests(language pulo_test_support pulo_front)
