@@ -1,8 +1,9 @@
-// Packs the art, rooms and text of a game that uses `lib/classic`. The tables are the same for every target.
+// Packs the art, rooms and text of a game that uses `lib/classic`.
 #pragma once
 
 #include "base/diagnostics.hpp"
 #include "base/files.hpp"
+#include "base/target.hpp"
 #include "front/catalogue.hpp"
 
 namespace pulo::agd {
@@ -10,7 +11,9 @@ namespace pulo::agd {
 /// Whether the game uses `lib/classic`.
 bool is_classic(const front::Catalogue& catalogue);
 
-/// After an error the result is still well formed, so that compiling can go on.
-front::Packed pack_classic(const front::Catalogue& catalogue, Files& files, Sources& sources, Diagnostics& diagnostics);
+/// It packs harder for a machine than for the host. After an error the result is still well formed, so that compiling
+/// can go on.
+front::Packed pack_classic(const front::Catalogue& catalogue, Target target, Files& files, Sources& sources,
+                           Diagnostics& diagnostics);
 
 }  // namespace pulo::agd

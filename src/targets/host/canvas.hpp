@@ -28,6 +28,9 @@ public:
     /// the Spectrum keys that are down: capitals, digits, ' ', '\r', '^' for caps shift and '$' for symbol shift.
     void hold(vm::Machine& machine, std::uint8_t options, std::string_view typed = {}) const;
 
+    /// The eleven keys of a key file that do what these Spectrum keys now do. An unbound key is the last option.
+    std::uint16_t equivalent_keys(const vm::Machine& machine, std::string_view typed) const;
+
     /// The screen within its border, with flashing cells as they are on this frame.
     assets::Image picture(ByteView memory) const;
 
@@ -40,6 +43,7 @@ private:
     const vm::Variable* frames_ = nullptr;
     const vm::Variable* options_ = nullptr;
     const vm::Variable* keyboard_ = nullptr;
+    const vm::Variable* wires_ = nullptr;
     const vm::Variable* trace_ = nullptr;
 };
 

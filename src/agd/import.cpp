@@ -1,0 +1,87 @@
+#include "agd/import.hpp"
+
+#include "agd/read/editor_project.hpp"
+#include "agd/read/source.hpp"
+#include "agd/read/tokens.hpp"
+#include "agd/write/project.hpp"
+#include "base/text.hpp"
+
+namespace pulo::agd {
+namespace {
+
+constexpr std::size_t extension_length = 4;
+constexpr std::size_t largest_file = std::size_t{4} << 20;
+
+class GameReader {
+public:
+    GameReader(Files& files, Sources& sources, Diagnostics& diagnostics)
+        : files_(files), sources_(sources), diagnostics_(diagnostics) {}
+
+    Game run(const std::string& path) {
+        const std::string stem = path.substr(0, path.size() - extension_length);
+        game_.name = printable(stem.substr(stem.find_last_of('/') + 1));
+        const auto bytes = read(path);
+        if (!bytes) return game_;
+        if (extension_of(path) == ".apj") {
+            game_.span = {add_source(path, "")};
+            read_editor_project(as_bytes(*bytes), game_, diagnostics_);
+            if (!diagnostics_.has_errors()) read_companions(stem);
+        } else {
+            game_.span = {add_source(path, decode_source(*bytes))};
+            read_source(game_.span.file, sources_, game_, diagnostics_);
+        }
+        if (!diagnostics_.has_errors()) check_game(game_, diagnostics_);
+        return std::move(game_);
+    }
+
+private:
+    FileId add_source(const std::string& path, std::string text) {
+        return sources_.add({path, files_.display_name(path), std::move(text)});
+    }
+
+    std::optional<std::string> read(const std::string& path) {
+        auto bytes = files_.read(path);
+        if (!bytes) {
+            diagnostics_.error({add_source(path, "")}, "{}", explain_unreadable(files_, path, bytes.error()));
+        } else if (bytes->size() > largest_file) {
+            diagnostics_.error({add_source(path, "")}, "no MPAGD game is larger than {} MB; is this the right file?",
+                               largest_file >> 20);
+        } else {
+            return std::move(*bytes);
+        }
+        return std::nullopt;
+    }
+
+    /// A project keeps its messages in NAME.msg, and its events in NAME.a00 and on. Windows ignores their case.
+    void read_companions(const std::string& stem) {
+        std::map<std::string, std::string> present;
+        for (const std::string& path : files_.list(folder_of(stem))) present[lower_case(path)] = path;
+        const auto read_if_present = [&](const std::string& extension) {
+            const auto found = present.find(lower_case(stem) + extension);
+            const auto bytes = found == present.end() ? std::nullopt : read(found->second);
+            if (bytes) read_source(add_source(found->second, decode_source(*bytes)), sources_, game_, diagnostics_);
+        };
+        read_if_present(".msg");
+        for (int event = 0; event < event_count; ++event) read_if_present(fmt::format(".a{:02}", event));
+        if (!game_.events.empty()) return;
+        diagnostics_.warning(game_.span, "this project has no events; put {0}.a00 to {0}.a20 beside it", game_.name);
+    }
+
+    Files& files_;
+    Sources& sources_;
+    Diagnostics& diagnostics_;
+    Game game_;
+};
+
+}  // namespace
+
+bool is_mpagd_game(const std::string& path) { return extension_of(path) == ".agd" || extension_of(path) == ".apj"; }
+
+std::optional<Project> import_game(const std::string& path, Switches switches, Files& files, Sources& sources,
+                                   Diagnostics& diagnostics) {
+    const Game game = GameReader(files, sources, diagnostics).run(path);
+    if (diagnostics.has_errors()) return std::nullopt;
+    return write_project(game, switches);
+}
+
+}  // namespace pulo::agd

@@ -1,0 +1,123 @@
+// Sprites and objects are stored unshifted, once each, and without their blank top and bottom rows.
+#include <algorithm>
+#include <map>
+
+#include "agd/pack/packing.hpp"
+#include "base/table.hpp"
+
+namespace pulo::agd {
+namespace {
+
+constexpr std::size_t most_pictures = 255;
+
+/// The table `shapes`, in which each is the count of rows skipped, the count of rows kept, and those rows as words.
+class ShapeTable {
+public:
+    int add(const Shape& shape) {
+        const auto [entry, is_new] = offsets_.try_emplace(shape, static_cast<int>(bytes_.size()));
+        if (!is_new) return entry->second;
+        const auto is_blank = [&](std::size_t row) { return shape[2 * row] == 0 && shape[2 * row + 1] == 0; };
+        std::size_t top = 0;
+        std::size_t end = shape.size() / 2;
+        while (end > 1 && is_blank(end - 1)) --end;
+        while (top + 1 < end && is_blank(top)) ++top;
+        bytes_.push_back(static_cast<std::uint8_t>(top));
+        bytes_.push_back(static_cast<std::uint8_t>(end - top));
+        for (std::size_t row = top; row < end; ++row) bytes_.insert(bytes_.end(), {shape[2 * row + 1], shape[2 * row]});
+        return entry->second;
+    }
+
+    const Bytes& bytes() const { return bytes_; }
+
+private:
+    Bytes bytes_;
+    std::map<Shape, int> offsets_;
+};
+
+/// At least one, even after an error.
+std::vector<Shape> read_frames(Packing& packing, const front::Setting& path, int height) {
+    const assets::Image image = packing.read_picture(path);
+    if (!image.empty() && (image.height != height || image.width % sprite_width != 0)) {
+        packing.diagnostics.error(path.span, "'{}' is {} by {} pixels; make it a row of frames, each {} by {}",
+                                  path.text, image.width, image.height, sprite_width, height);
+    }
+    const assets::Colour paper = paper_of(image);
+    std::vector<Shape> frames;
+    for (int left = 0; left < std::max(image.width, 1); left += sprite_width) {
+        frames.push_back(ink_bits(image, {left, 0, sprite_width, height}, paper));
+    }
+    return frames;
+}
+
+int checked_sprite_height(Packing& packing) {
+    constexpr int tall = 24;
+    const front::Setting& height = packing.setting("sprite_height");
+    if (height.number == tall) return tall;
+    if (height.number != object_height) {
+        packing.diagnostics.error(height.span, "sprites are {} or {} pixels high; choose one", object_height, tall);
+    }
+    return object_height;
+}
+
+void pack_images(Packing& packing, ShapeTable& shapes) {
+    const int height = checked_sprite_height(packing);
+    std::vector<std::size_t> counts;
+    std::vector<std::size_t> firsts;
+    std::vector<int> offsets;
+    for (const front::Setting* image : packing.by_number("sprite_image")) {
+        std::vector<Shape> frames;
+        if (image != nullptr) frames = read_frames(packing, image->items[1], height);
+        if (image != nullptr && offsets.size() + frames.size() > most_pictures) {
+            packing.diagnostics.error(image->items[1].span, "a game can have only {} frames in all; remove some",
+                                      most_pictures);
+            frames.clear();
+        }
+        counts.push_back(frames.size());
+        firsts.push_back(offsets.size());
+        for (const Shape& frame : frames) offsets.push_back(shapes.add(frame));
+    }
+    packing.out.constant("image_count", std::ssize(counts), "u8");
+    packing.out.table("image_frames", "u8", counts);
+    packing.out.table("image_pictures", "u8", firsts);
+    packing.out.constant("picture_count", std::ssize(offsets), "u8");
+    packing.narrowest_table("picture_shapes", offsets);
+}
+
+void pack_objects(Packing& packing, ShapeTable& shapes) {
+    const std::vector<const front::Setting*> objects = packing.by_number("object");
+    const auto pack_field = [&](std::string_view name, std::size_t field, std::uint8_t absent) {
+        Bytes values;
+        for (const front::Setting* object : objects) {
+            values.push_back(object == nullptr ? absent : byte_of(object->items[field]));
+        }
+        packing.out.table(name, "u8", values);
+    };
+    std::map<std::string, int> by_path;
+    std::vector<int> offsets;
+    for (const front::Setting* object : objects) {
+        const std::string path = object == nullptr ? "" : object->items[1].text;
+        if (!by_path.contains(path)) {
+            by_path[path] =
+                shapes.add(object == nullptr ? Shape(2) : read_frames(packing, object->items[1], object_height)[0]);
+        }
+        offsets.push_back(by_path[path]);
+    }
+    packing.out.constant("object_count", std::ssize(objects), "u8");
+    packing.out.constant("object_slots", std::max<std::int64_t>(std::ssize(objects), 1));
+    packing.narrowest_table("object_shapes", offsets);
+    pack_field("object_colours", 2, 0);
+    pack_field("object_start_rooms", 3, nowhere);
+    pack_field("object_start_xs", 4, 0);
+    pack_field("object_start_ys", 5, 0);
+}
+
+}  // namespace
+
+void pack_shapes(Packing& packing) {
+    ShapeTable shapes;
+    pack_objects(packing, shapes);
+    pack_images(packing, shapes);
+    packing.out.table("shapes", "u8", shapes.bytes());
+}
+
+}  // namespace pulo::agd
