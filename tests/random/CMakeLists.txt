@@ -1,0 +1,5 @@
+add_executable(random_programs)
+pulo_compile_folder(random_programs)
+set_target_properties(random_programs PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_link_libraries(random_programs PRIVATE pulo_test_support pulo_front pulo_opt pulo_vm)
+add_test(NAME random COMMAND random_programs run 1 100)
