@@ -15,8 +15,8 @@ struct Options {
     int effort = 100;
 };
 
-/// Every function and global is `program.global(its name)`. The caller zeroes the variables, and `boot` then calls
-/// `initialise` before any other compiled code. Assembly that does not assemble is reported.
+/// Functions and observed globals have exported symbols, and an exported function is `program.global(its name)`.
+/// `boot` zeroes the variables, and calls `initialise` before any other compiled code. Bad assembly is reported.
 assembly::Program generate(const ir::Module& module, const Options& options, const Sources& sources,
                            Diagnostics& diagnostics);
 

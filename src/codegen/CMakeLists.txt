@@ -1,0 +1,1 @@
+pulo_library(codegen pulo_asm pulo_ir)

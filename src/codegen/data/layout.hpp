@@ -1,0 +1,86 @@
+// Where the globals go. The linker picks the addresses; this says what may be assumed of them.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "asm/program.hpp"
+#include "codegen/byte.hpp"
+#include "codegen/generate.hpp"
+
+namespace pulo::codegen {
+
+/// The low bytes of a global, or its high bytes.
+struct Part {
+    ir::GlobalId global{};
+    std::uint8_t half = 0;
+
+    auto operator<=>(const Part&) const = default;
+};
+
+/// How the program reaches its memory, in the bytes (and cycles worth bytes) that a good place would save.
+struct Traffic {
+    std::map<Part, float> direct;
+    std::map<Part, float> indexed;
+    /// One row is reached right after the other, which takes just `inc h` if they are neighbours.
+    std::map<std::pair<Part, Part>, float> steps_between;
+};
+
+/// Bytes that lie together: a whole global, or one plane of a global that is split.
+struct Row {
+    Part part;
+    int size = 0;
+    int stride = 1;  ///< 2 if it holds whole words
+    bool is_plane = false;
+    bool within_page = false;
+    std::optional<AnchorId> anchor;  ///< without one, `offset` is its address
+    int offset = 0;
+    assembly::SymbolId symbol = assembly::SymbolId::none;
+};
+
+/// Rows that the linker places as one.
+struct Anchor {
+    enum class Shape : std::uint8_t {
+        run,    // each row follows the one before
+        pages,  // each row starts 256 bytes after the one before
+    };
+
+    Shape shape = Shape::run;
+    std::vector<std::size_t> rows;
+    bool starts_page = false;
+    int room = 0;  ///< how many bytes from its start are sure to share a page
+    assembly::Heat heat = assembly::Heat::normal;
+    assembly::SymbolId symbol = assembly::SymbolId::none;
+};
+
+struct Layout {
+    /// The hottest variables: in high RAM on the SM83, and around IY on the Z80. The frames follow them.
+    static constexpr AnchorId near{};
+    static constexpr int iy_offset = 128;
+
+    assembly::Cpu cpu = assembly::Cpu::z80;
+    std::vector<Row> rows;
+    Table<ir::GlobalId, std::size_t> first_row;
+    Table<AnchorId, Anchor> anchors;
+    int near_size = 0;   ///< of the globals there
+    int near_slots = 0;  ///< how many bytes of frames may follow them
+
+    const Row& row_of(Part part) const;
+    /// Of the byte that lies `offset` after the start of a row.
+    Word address(const Row& row, int offset) const;
+    bool is_near(Word address) const;
+    /// Whether `high` is the address right after `low`.
+    static bool are_neighbours(Word low, Word high);
+
+    assembly::Value value_of(Byte constant) const;
+    assembly::Value value_of(Word constant, assembly::Program& program) const;
+};
+
+Layout plan_layout(const ir::Module& module, const Traffic& traffic, const Options& options);
+
+/// Gives the rows and anchors their symbols. The high plane of `x` is `x.high`.
+void add_symbols(Layout& layout, const ir::Module& module, assembly::Program& program);
+
+}  // namespace pulo::codegen

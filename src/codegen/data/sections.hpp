@@ -1,0 +1,18 @@
+// The globals and frames as sections, and the routine that gives variables their starting values.
+#pragma once
+
+#include "codegen/data/layout.hpp"
+
+namespace pulo::codegen {
+
+/// The slots of all functions. A function's slots lie above those of everything it calls.
+struct Frames {
+    int near_size = 0;  ///< these follow the near variables
+    int far_size = 0;
+    assembly::SymbolId near = assembly::SymbolId::none;
+    assembly::SymbolId far = assembly::SymbolId::none;
+};
+
+void add_data(const ir::Module& module, const Layout& layout, const Frames& frames, assembly::Program& program);
+
+}  // namespace pulo::codegen

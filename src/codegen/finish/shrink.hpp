@@ -1,0 +1,12 @@
+// Savings in the finished instructions of the whole program.
+#pragma once
+
+#include "codegen/finish/passes.hpp"
+
+namespace pulo::codegen {
+
+/// Drops the nameless labels that nothing uses, then turns a call and a return into a jump, and a jump over one
+/// call, jump or return into its condition.
+void shorten_jumps(std::vector<Listing>& listings, const assembly::Program& program);
+
+}  // namespace pulo::codegen

@@ -1,0 +1,127 @@
+#include "codegen/runtime.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "ir/ops.hpp"
+
+namespace pulo::codegen {
+namespace {
+
+using ir::Op;
+using ir::Type;
+
+struct Recipe {
+    Op op;
+    Type type;
+    std::string_view name;
+    std::array<std::string_view, 3> registers;  ///< the two operands, and the result
+    std::array<std::string_view, 3> keeps;
+    std::string_view text;  ///< with semicolons between its lines
+    std::string_view ending = "ret";
+};
+
+// Long division. With a divisor of 0 it leaves the dividend as the remainder, and a quotient of all ones.
+// Takes D and E; leaves the quotient in D and the remainder in A.
+constexpr std::string_view divide_bytes =
+    "xor a; ld b, 8; next: sla d; rla; jr c, fits; cp e; jr c, small; fits: sub e; inc d; small: dec b; jr nz, next";
+
+// Takes DE and BC; leaves the quotient in DE and the remainder in HL. A counts, and rests on the stack meanwhile.
+constexpr std::string_view divide_words =
+    "ld hl, 0; ld a, 16; next: push af; sla e; rl d; rl l; rl h; jr c, fits; ld a, l; sub c; ld a, h; sbc a, b;"
+    "jr c, small; fits: ld a, l; sub c; ld l, a; ld a, h; sbc a, b; ld h, a; inc e; small: pop af; dec a; jr nz, next";
+
+constexpr std::array recipes{
+    Recipe{Op::multiply,
+           Type::byte,
+           "multiply bytes",
+           {"d", "e", "a"},
+           {"bc", "hl"},
+           "xor a; next: srl e; jr nc, skip; add a, d; skip: sla d; inc e; dec e; jr nz, next"},
+    Recipe{Op::multiply,
+           Type::word,
+           "multiply words",
+           {"de", "bc", "hl"},
+           {},
+           "ld hl, 0; next: srl b; rr c; jr nc, skip; add hl, de; skip: sla e; rl d; ld a, b; or c; jr nz, next"},
+    Recipe{Op::divide_unsigned,
+           Type::byte,
+           "divide bytes",
+           {"d", "e", "a"},
+           {"c", "e", "hl"},
+           divide_bytes,
+           "ld a, e; or a; ret z; ld a, d; ret"},
+    Recipe{Op::remainder_unsigned, Type::byte, "remainder of bytes", {"d", "e", "a"}, {"c", "e", "hl"}, divide_bytes},
+    Recipe{Op::divide_unsigned,
+           Type::word,
+           "divide words",
+           {"de", "bc", "de"},
+           {"bc"},
+           divide_words,
+           "ld a, b; or c; ret nz; ld d, a; ld e, a; ret"},
+    Recipe{Op::remainder_unsigned, Type::word, "remainder of words", {"de", "bc", "hl"}, {"bc"}, divide_words},
+    Recipe{Op::shift_left,
+           Type::byte,
+           "shift byte left",
+           {"a", "b", "a"},
+           {"c", "de", "hl"},
+           "inc b; next: dec b; ret z; add a, a",
+           "jr next"},
+    Recipe{Op::shift_right_unsigned,
+           Type::byte,
+           "shift byte right",
+           {"a", "b", "a"},
+           {"c", "de", "hl"},
+           "inc b; next: dec b; ret z; srl a",
+           "jr next"},
+    Recipe{Op::shift_right_signed,
+           Type::byte,
+           "shift signed byte right",
+           {"a", "b", "a"},
+           {"c", "de", "hl"},
+           "inc b; next: dec b; ret z; sra a",
+           "jr next"},
+    Recipe{Op::shift_left,
+           Type::word,
+           "shift word left",
+           {"hl", "a", "hl"},
+           {"bc", "de"},
+           "inc a; next: dec a; ret z; add hl, hl",
+           "jr next"},
+    Recipe{Op::shift_right_unsigned,
+           Type::word,
+           "shift word right",
+           {"hl", "a", "hl"},
+           {"bc", "de"},
+           "inc a; next: dec a; ret z; srl h; rr l",
+           "jr next"},
+    Recipe{Op::shift_right_signed,
+           Type::word,
+           "shift signed word right",
+           {"hl", "a", "hl"},
+           {"bc", "de"},
+           "inc a; next: dec a; ret z; sra h; rr l",
+           "jr next"},
+};
+
+}  // namespace
+
+ir::Function runtime_function(ir::Op op, ir::Type type) {
+    const Recipe& recipe =
+        *std::ranges::find_if(recipes, [&](const Recipe& one) { return one.op == op && one.type == type; });
+    std::string text = std::string(recipe.text) + ";" + std::string(recipe.ending) + ";";
+    std::ranges::replace(text, ';', '\n');
+
+    ir::External external{.assembly = {text}, .result_register = std::string(recipe.registers[2])};
+    external.registers = {std::string(recipe.registers[0]), std::string(recipe.registers[1])};
+    for (const std::string_view kept : recipe.keeps) {
+        if (!kept.empty()) external.keeps.emplace_back(kept);
+    }
+    return {.name = std::string(recipe.name),
+            .parameters = {type, ir::is_shift(op) ? Type::byte : type},
+            .result = type,
+            .external = std::move(external)};
+}
+
+}  // namespace pulo::codegen

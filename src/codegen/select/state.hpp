@@ -1,0 +1,64 @@
+// What the registers hold, and what the search needs to know of the function that it works on.
+#pragma once
+
+#include <array>
+
+#include "codegen/op.hpp"
+#include "codegen/steps/lower.hpp"
+
+namespace pulo::codegen {
+
+/// A living variable is in its slot unless a register holds it and is dirty. Constants and cells are only ever copies.
+struct State {
+    std::array<Byte, register_count> holds;
+    Mask dirty = 0;
+
+    /// The registers that hold the value.
+    Mask find(Byte value) const {
+        Mask found = 0;
+        for (const Reg reg : all_registers) found |= holds[reg] == value ? bit(reg) : 0;
+        return found;
+    }
+    void set(Reg reg, Byte value, bool is_dirty = false) {
+        holds[reg] = value;
+        dirty = (dirty & ~bit(reg)) | (is_dirty ? bit(reg) : 0);
+    }
+    void clear(Reg reg) { set(reg, {}); }
+    void copy(Reg to, const State& source, Reg from) { set(to, source.holds[from], has(source.dirty, from)); }
+    void forget(Byte value) {
+        for (const Reg reg : all_registers) {
+            if (holds[reg] == value) clear(reg);
+        }
+    }
+    void exchange(Reg one, Reg other) {
+        const State before = *this;
+        copy(one, before, other);
+        copy(other, before, one);
+    }
+
+    bool operator==(const State&) const = default;
+};
+
+struct Task {
+    const Routine& routine;
+    const Convention& convention;
+    const Surroundings& surroundings;
+    Prices& prices;
+    bool near_slots = true;
+
+    bool is_z80() const { return prices.cpu() == assembly::Cpu::z80; }
+    Mask registers() const { return is_z80() ? every_register : main_registers; }
+};
+
+/// Rough costs at one weight, for judging states.
+struct Rates {
+    explicit Rates(float weight)
+        : move(1 + 4 * weight), constant(1 + 3 * weight), load(2 + 10 * weight), store(2.5F + 14 * weight) {}
+
+    float move;
+    float constant;  ///< what a constant costs beyond a move
+    float load;      ///< likewise, from memory
+    float store;
+};
+
+}  // namespace pulo::codegen

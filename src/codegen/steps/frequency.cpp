@@ -1,0 +1,88 @@
+// Guesses how often each block runs, after Wu and Larus: odds for each branch, then each loop's chance of going round.
+
+#include <algorithm>
+#include <numeric>
+
+#include "codegen/steps/passes.hpp"
+
+namespace pulo::codegen {
+namespace {
+
+constexpr float loop_exit_odds = 0.08F;
+constexpr float most_rounds = 12;
+
+class FrequencyEstimate {
+public:
+    FrequencyEstimate(Routine& routine, const ir::Module& module)
+        : blocks_(routine.blocks),
+          module_(module),
+          loops_(find_loops(routine)),
+          innermost_(blocks_.size()),
+          rounds_(blocks_.size(), 1) {}
+
+    void run() {
+        for (const std::vector<std::size_t>& loop : loops_) {
+            for (const std::size_t block : loop) innermost_[block] = &loop;
+        }
+        for (std::size_t block = 0; block < blocks_.size(); ++block) guess_odds(block);
+        for (auto loop = loops_.rbegin(); loop != loops_.rend(); ++loop) {
+            rounds_[loop->front()] = 1 / std::max(1 - spread(*loop), 1 / most_rounds);
+        }
+        std::vector<std::size_t> all(blocks_.size());
+        std::iota(all.begin(), all.end(), 0);
+        spread(all);
+    }
+
+private:
+    /// How likely an edge is, against an ordinary one's 1.
+    float appeal(std::size_t from, std::size_t edge) const {
+        const Block& block = blocks_[from];
+        const std::size_t to = block.successors[edge];
+        if (innermost_[from] != nullptr && !std::ranges::binary_search(*innermost_[from], to)) return loop_exit_odds;
+        const auto is_cold_call = [&](const Step& step) {
+            return step.action == Action::call && module_.functions[step.callee].heat == ir::Heat::cold;
+        };
+        if (blocks_[to].predecessors.size() == 1 && std::ranges::any_of(blocks_[to].steps, is_cold_call)) return 0.1F;
+        if (block.steps.back().action != Action::branch) return 1;
+        const Step& test = block.steps[block.steps.size() - 2];
+        const bool is_match = (edge == 0) != block.steps.back().negated;
+        return test.action == Action::equal && is_match ? (test.y.is(0) ? 0.8F : 0.5F) : 1;
+    }
+
+    void guess_odds(std::size_t block) {
+        std::vector<float>& odds = blocks_[block].odds;
+        odds.resize(blocks_[block].successors.size());
+        for (std::size_t edge = 0; edge < odds.size(); ++edge) odds[edge] = appeal(block, edge);
+        const float total = std::accumulate(odds.begin(), odds.end(), 0.0F);
+        for (float& share : odds) share /= total;
+    }
+
+    /// Runs the region's first block once, and gives how much comes back to it.
+    float spread(const std::vector<std::size_t>& region) {
+        for (const std::size_t block : region) blocks_[block].weight = 0;
+        blocks_[region[0]].weight = 1;
+        float returning = 0;
+        for (const std::size_t at : region) {
+            Block& block = blocks_[at];
+            if (at != region[0]) block.weight *= rounds_[at];
+            for (std::size_t edge = 0; edge < block.odds.size(); ++edge) {
+                const std::size_t next = block.successors[edge];
+                if (next == region[0]) returning += block.weight * block.odds[edge];
+                if (next > at) blocks_[next].weight += block.weight * block.odds[edge];
+            }
+        }
+        return returning;
+    }
+
+    std::vector<Block>& blocks_;
+    const ir::Module& module_;
+    std::vector<std::vector<std::size_t>> loops_;
+    std::vector<const std::vector<std::size_t>*> innermost_;
+    std::vector<float> rounds_;
+};
+
+}  // namespace
+
+void estimate_frequencies(Routine& routine, const ir::Module& module) { FrequencyEstimate(routine, module).run(); }
+
+}  // namespace pulo::codegen

@@ -1,0 +1,304 @@
+#include "codegen/steps/lower.hpp"
+
+#include <algorithm>
+
+#include "codegen/steps/builder.hpp"
+#include "ir/edit.hpp"
+#include "ir/ops.hpp"
+
+namespace pulo::codegen {
+namespace {
+
+using ir::BlockId;
+using ir::Op;
+using ir::Type;
+using ir::ValueId;
+
+class Lowering {
+public:
+    Lowering(ir::FunctionId id, const Surroundings& surroundings)
+        : around_(surroundings),
+          function_(surroundings.module.functions[id]),
+          convention_(surroundings.conventions[id]),
+          dominators_(function_),
+          build_(routine_, dominators_),
+          words_(function_.values.size()),
+          carriers_(function_.values.size()) {}
+
+    Routine run() {
+        routine_.blocks.resize(function_.blocks.size() + 1);
+        for (const Type type : function_.parameters) {
+            parameters_.push_back(new_word(type));
+            append_bytes(routine_.parameters, parameters_.back(), type);
+        }
+        build_.set_span(function_.span);
+        finish({Action::jump}, {start_of(BlockId::entry)});
+        for (const BlockId block : dominators_.order()) {
+            for (const ValueId phi : ir::phis_of(function_, block))
+                carriers_[phi] = new_word(function_.values[phi].type);
+        }
+        for (const BlockId block : dominators_.order()) {
+            block_ = block;
+            build_.move_to(start_of(block), block);
+            for (const ValueId value : function_.blocks[block].code) {
+                build_.set_span(function_.values[value].span);
+                words_[value] = translate(value);
+            }
+        }
+        return std::move(routine_);
+    }
+
+private:
+    static std::size_t start_of(BlockId block) { return index(block) + 1; }
+
+    static void append_bytes(std::vector<Byte>& bytes, Word word, Type type) {
+        bytes.push_back(word.low);
+        if (type == Type::word) bytes.push_back(word.high);
+    }
+
+    static Word widened(Byte byte) { return {byte, Byte::of(0)}; }
+
+    Word new_word(Type type) {
+        const Byte low = routine_.new_variable();
+        return type == Type::word ? Word{low, routine_.new_variable()} : widened(low);
+    }
+
+    /// A byte has a high half of zero.
+    Word word(ValueId value) const {
+        const ir::Instruction& instruction = function_.values[value];
+        switch (instruction.op) {
+            case Op::constant: return Word::of(instruction.number);
+            case Op::parameter: return parameters_[instruction.number];
+            case Op::address:
+                return around_.layout.address(around_.layout.row_of({instruction.global}), instruction.number);
+            default: return words_[value];
+        }
+    }
+
+    Word translate(ValueId value) {
+        const ir::Instruction& instruction = function_.values[value];
+        const auto operand = [&](std::size_t at) { return word(instruction.operands[at]); };
+        switch (instruction.op) {
+            case Op::phi: return copied(carriers_[value]);
+            case Op::low: return widened(operand(0).low);
+            case Op::high: return widened(operand(0).high);
+            case Op::pair: return {operand(0).low, operand(1).low};
+            case Op::load: return copied(cells_of(instruction));
+            case Op::peek: return copied(widened(raw_cell(operand(0))));
+            case Op::store: store(operand(0), cells_of(instruction)); break;
+            case Op::poke: store(operand(0), widened(raw_cell(operand(1)))); break;
+            case Op::call: return call(instruction);
+            case Op::check: break;
+            case Op::jump: finish({Action::jump}, {edge(0)}); break;
+            case Op::branch: branch_if_zero(operand(0).low, edge(1), edge(0)); break;
+            case Op::select: select(operand(0).low); break;
+            case Op::leave: leave(instruction.operands.empty() ? Word() : operand(0)); break;
+            default:
+                if (ir::is_comparison(instruction.op)) return widened(compare(instruction, operand(0), operand(1)));
+                if (instruction.type == Type::word) return calculate(instruction.op, operand(0), operand(1));
+                return widened(calculate(instruction.op, operand(0).low, operand(1).low));
+        }
+        return {};
+    }
+
+    Word copied(Word from) {
+        const Byte low = build_.emit(Action::copy, from.low);
+        return {low, from.high.is(0) ? from.high : build_.emit(Action::copy, from.high)};
+    }
+
+    static int count_of(Byte count) { return std::min(count.number(), 16); }
+    static int count_of(Word count) { return count_of(count.low); }
+    Byte bitwise(Action action, Byte x, Byte y) { return build_.bitwise(action, x, y); }
+    Word bitwise(Action action, Word x, Word y) {
+        return {bitwise(action, x.low, y.low), bitwise(action, x.high, y.high)};
+    }
+
+    template <class Value>
+    Value calculate(Op op, Value x, Value y) {
+        switch (op) {
+            case Op::add: return build_.add(x, y);
+            case Op::subtract: return build_.subtract(x, y);
+            case Op::bit_and: return bitwise(Action::bit_and, x, y);
+            case Op::bit_or: return bitwise(Action::bit_or, x, y);
+            case Op::bit_xor: return bitwise(Action::bit_xor, x, y);
+            case Op::shift_left: return build_.shift_left(x, count_of(y));
+            default: assert(ir::is_shift(op)); return build_.shift_right(x, count_of(y), op == Op::shift_right_signed);
+        }
+    }
+
+    Byte compare(const ir::Instruction& comparison, Word x, Word y) {
+        const Op op = comparison.op;
+        if (ir::is_equality(op)) return build_.equal(x, y, op == Op::not_equal);
+        if (op <= Op::at_least_unsigned) return build_.less(x, y, op == Op::at_least_unsigned);
+        const bool is_word = function_.values[comparison.operands[0]].type == Type::word;
+        return build_.less_signed(x, y, is_word, op == Op::at_least_signed);
+    }
+
+    Byte add_cell(const Cell& cell) {
+        routine_.cells.push_back(cell);
+        return Byte::cell(routine_.cells.size() - 1);
+    }
+
+    Byte raw_cell(Word address) { return add_cell({.address = address, .exposed = true, .fleeting = true}); }
+
+    Word element_address(const Row& row, Word position) {
+        if (position.is_number()) return around_.layout.address(row, position.number() * row.stride);
+        const Word start = around_.layout.address(row, 0);
+        if (!row.within_page) return build_.add(build_.shift_left(position, row.stride - 1), start);
+        return {build_.add(build_.shift_left(position.low, row.stride - 1), start.low), start.high};
+    }
+
+    /// The one or two cells that a load or store reaches.
+    Word cells_of(const ir::Instruction& access) {
+        const ir::Global& global = around_.module.globals[access.global];
+        const std::optional<ValueId> subscript = ir::index_of(access);
+        const Word position = subscript ? word(*subscript) : Word::of(0);
+        const Row& row = around_.layout.row_of({access.global, 0});
+        Cell cell{element_address(row, position), access.global, 0, global.exposed && !global.constant,
+                  global.at.has_value()};
+        const Byte low = add_cell(cell);
+        if (global.type == Type::byte) return widened(low);
+
+        cell.part = 1;
+        if (row.is_plane) {
+            cell.address = element_address(around_.layout.row_of({access.global, 1}), position);
+        } else if (position.is_number()) {
+            cell.address = around_.layout.address(row, position.number() * 2 + 1);
+        } else if (row.within_page) {
+            cell.address.low = build_.add(cell.address.low, Byte::of(1));
+        } else {
+            cell.address = build_.add(cell.address, Word::of(1));
+        }
+        return {low, add_cell(cell)};
+    }
+
+    void store(Word value, Word cells) {
+        build_.append({.action = Action::store, .x = value.low, .y = cells.low});
+        if (cells.high.is_cell()) build_.append({.action = Action::store, .x = value.high, .y = cells.high});
+    }
+
+    Word call(const ir::Instruction& instruction) {
+        const Convention& callee = around_.conventions[instruction.callee];
+        Step step{
+            .action = Action::call, .callee = instruction.callee, .effects = &around_.effects[instruction.callee]};
+        for (const ValueId argument : instruction.operands) {
+            append_bytes(step.arguments, word(argument), function_.values[argument].type);
+        }
+        if (!callee.results.empty()) step.result = routine_.new_variable();
+        if (callee.results.size() > 1) step.result_high = routine_.new_variable();
+        const Word result{step.result, step.result_high.exists() ? step.result_high : Byte::of(0)};
+        build_.append(std::move(step));
+        return callee.answer ? widened(build_.truth(false)) : result;
+    }
+
+    void finish(Step last, std::vector<std::size_t> successors) {
+        build_.append(std::move(last));
+        routine_.blocks[build_.block()].successors = std::move(successors);
+    }
+
+    std::size_t new_block() {
+        routine_.blocks.emplace_back();
+        return routine_.blocks.size() - 1;
+    }
+
+    void leave(Word result) {
+        if (!convention_.answer) {
+            finish(
+                {.action = Action::leave, .x = result.low, .y = function_.result == Type::word ? result.high : Byte()},
+                {});
+        } else if (result.low.is_number()) {
+            finish({.action = Action::leave, .x = result.low}, {});
+        } else {
+            build_.append({.action = Action::equal, .x = result.low, .y = Byte::of(0)});
+            finish({.action = Action::leave_answer, .negated = true}, {});
+        }
+    }
+
+    /// A block that hands the phis their operands and goes on. If all that follows is to leave, it leaves.
+    std::size_t edge(std::size_t number) {
+        const BlockId target = function_.blocks[block_].successors[number];
+        const auto phis = ir::phis_of(function_, target);
+        const std::vector<ValueId> inputs = ir::phi_inputs(function_, block_, target);
+        const std::size_t from = build_.block();
+        const std::size_t between = new_block();
+        build_.move_to(between, std::nullopt);
+        const ir::Instruction& next = function_.values[function_.blocks[target].code[phis.size()]];
+        if (next.op == Op::leave && next.operands.empty()) {
+            leave({});
+        } else if (next.op == Op::leave) {
+            const auto phi = std::ranges::find(phis, next.operands[0]);
+            leave(word(phi == phis.end() ? next.operands[0] : inputs[static_cast<std::size_t>(phi - phis.begin())]));
+        } else {
+            for (std::size_t at = 0; at < phis.size(); ++at) {
+                const Word carrier = carriers_[phis[at]];
+                build_.append({Action::copy, carrier.low, word(inputs[at]).low});
+                if (carrier.high.is_variable()) build_.append({Action::copy, carrier.high, word(inputs[at]).high});
+            }
+            finish({Action::jump}, {start_of(target)});
+        }
+        build_.move_to(from, std::nullopt);
+        return between;
+    }
+
+    void branch_if_zero(Byte value, std::size_t yes, std::size_t no) {
+        if (value.is_number()) {
+            finish({Action::jump}, {value.is(0) ? yes : no});
+            return;
+        }
+        const Byte is_zero = build_.equal(widened(value), Word::of(0), false);
+        build_.append({.action = Action::equal, .x = is_zero, .y = Byte::of(0)});
+        finish({Action::branch}, {no, yes});
+    }
+
+    /// A table if the cases are many and dense. Otherwise a chain that counts the value down to each case in turn.
+    void select(Byte value) {
+        constexpr std::size_t fewest_for_table = 8;
+        const std::vector<std::uint8_t>& numbers = function_.blocks[block_].cases;
+        std::map<int, std::size_t> cases;
+        for (std::size_t at = 0; at < numbers.size(); ++at) cases.emplace(numbers[at], edge(at));
+        const std::size_t otherwise = edge(numbers.size());
+        const int range = cases.empty() ? 0 : cases.rbegin()->first - cases.begin()->first + 1;
+        if (cases.size() >= fewest_for_table && range <= std::min(127, 3 * static_cast<int>(cases.size()) / 2)) {
+            jump_by_table(value, cases, range, otherwise);
+            return;
+        }
+        int taken = 0;
+        for (const auto& [number, target] : cases) {
+            value = build_.add(value, Byte::of(std::exchange(taken, number) - number));
+            const std::size_t rest = new_block();
+            branch_if_zero(value, target, rest);
+            build_.move_to(rest, std::nullopt);
+        }
+        finish({Action::jump}, {otherwise});
+    }
+
+    void jump_by_table(Byte value, const std::map<int, std::size_t>& cases, int range, std::size_t otherwise) {
+        const int first = cases.begin()->first;
+        const Byte position = build_.add(value, Byte::of(-first));
+        const std::size_t inside = new_block();
+        branch_if_zero(build_.less(widened(position), Word::of(range), false), otherwise, inside);
+        build_.move_to(inside, std::nullopt);
+        std::vector<std::size_t> targets(static_cast<std::size_t>(range), otherwise);
+        for (const auto& [number, target] : cases) targets[static_cast<std::size_t>(number - first)] = target;
+        finish({.action = Action::table, .x = position}, std::move(targets));
+    }
+
+    const Surroundings& around_;
+    const ir::Function& function_;
+    const Convention& convention_;
+    ir::Dominators dominators_;
+    Routine routine_;
+    Builder build_;
+    BlockId block_{};
+    std::vector<Word> parameters_;
+    Table<ValueId, Word> words_;
+    Table<ValueId, Word> carriers_;  ///< what the edges into a phi's block set
+};
+
+}  // namespace
+
+Routine lower(ir::FunctionId function, const Surroundings& surroundings) {
+    return Lowering(function, surroundings).run();
+}
+
+}  // namespace pulo::codegen
