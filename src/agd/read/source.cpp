@@ -245,8 +245,12 @@ private:
         world.width = std::max<int>(1, numbers(1, "the width")[0]);
         tokens_.take_if("STARTSCREEN");
         world.start = numbers(1, "the first screen")[0];
-        for (std::size_t at = 0; tokens_.peek(at).is_number(); ++at) world.spans.push_back(tokens_.peek(at).span);
-        world.rooms = take_numbers(world.spans.size());
+        while (tokens_.peek().is_number() || tokens_.take_if("STARTSCREEN")) {
+            if (!tokens_.peek().is_number()) continue;
+            world.spans.push_back(tokens_.peek().span);
+            world.rooms.push_back(take_numbers(1)[0]);
+        }
+        if (world.rooms.empty()) world = {.rooms = {no_room}, .spans = {world.span}, .span = world.span};
         if (!tokens_.take_if("ENDMAP")) diagnostics_.warning(world.span, "this map has no end mark; add ENDMAP");
         if (world.rooms.size() > most_things) {
             diagnostics_.warning(world.spans[most_things], "a map has at most {} cells; remove the rest", most_things);
