@@ -107,15 +107,18 @@ private:
         const bool is_signed = ir::is_signed_ordering(it.op);
         const bool signs_agree = both.least(true) >= 0 || both.most(true) < 0;
         const Op op = signs_agree ? ir::as_unsigned(it.op) : it.op;
-        if (a.type == Type::word && both.span <= 0xFF) {
+        if (a.type == Type::word) {
+            const bool is_short = both.span <= 0xFF;
             const bool share_high_byte = (both.first & 0xFF) + both.span <= 0xFF;
-            if (ir::is_equality(op) || share_high_byte) return on_low_bytes(ir::as_unsigned(op), it);
+            if (share_high_byte || (is_short && ir::is_equality(op))) return on_low_bytes(ir::as_unsigned(op), it);
             if (both.fits_signed_byte()) return on_low_bytes(op, it);
-            if (both.most(is_signed) - both.least(is_signed) == both.span) return compare_from(both.first, it);
-        }
-        // A counter that can only just reach its bound, as 256 is reached from 1 to 255.
-        if (a.type == Type::word && !ir::is_equality(op) && b.span == 0 && a.most(is_signed) == b.most(is_signed)) {
-            return builder_.compute(ir::is_less(op) ? Op::not_equal : Op::equal, it.a, it.b);
+            // A counter that can only just reach its bound, as 256 is reached from 1 to 255.
+            if (!ir::is_equality(op) && b.span == 0 && a.most(is_signed) == b.most(is_signed)) {
+                const Op test = ir::is_less(op) ? Op::not_equal : Op::equal;
+                return is_short ? on_low_bytes(test, it) : builder_.compute(test, it.a, it.b);
+            }
+            if (is_short && both.most(is_signed) - both.least(is_signed) == both.span)
+                return compare_from(both.first, it);
         }
         return op != it.op ? std::optional(builder_.compute(op, it.a, it.b)) : std::nullopt;
     }

@@ -122,12 +122,14 @@ bool bypass(Function& function, BlockId passage) {
 }
 
 // From the last block to the first, so that each edge crosses a chain of passages in one step.
-bool bypass_passages(Function& function) {
+bool bypass_passages(Function& function, Level level) {
     const ir::Uses uses(function);
     bool changed = false;
     for (std::size_t number = function.blocks.size(); number-- > 1;) {
         const auto block = static_cast<BlockId>(number);
-        if (is_passage(function, block, uses)) changed |= bypass(function, block);
+        if (!is_passage(function, block, uses)) continue;
+        // The VM names an endless loop by the span of its jump back.
+        if (level == Level::full || function.blocks[block].successors[0] > block) changed |= bypass(function, block);
     }
     return changed;
 }
@@ -154,12 +156,12 @@ bool absorb_successors(Function& function, BlockId id) {
 
 }  // namespace
 
-bool tidy_blocks(Function& function, const Context& /*context*/) {
+bool tidy_blocks(Function& function, const Context& context) {
     bool changed = false;
     for (const BlockId block : function.blocks.ids()) changed |= fold_terminator(function, block);
     if (changed) ir::compact(function);
     changed |= remove_trivial_phis(function);
-    changed |= bypass_passages(function);
+    changed |= bypass_passages(function, context.level);
     for (const BlockId block : function.blocks.ids()) changed |= absorb_successors(function, block);
     return changed;
 }

@@ -1,0 +1,1 @@
+pulo_tests(opt pulo_front pulo_opt)
