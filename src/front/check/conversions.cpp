@@ -6,26 +6,24 @@
 namespace pulo::front {
 namespace {
 
-using Sort = Type::Kind;
-
 constexpr int fraction_bits = 8;
 
 std::string range_of(const Type& type) {
-    if (type.kind == Sort::fixed) return "a number with a fraction holds -128 to 127.99";
+    if (type.kind == Type::Kind::fixed) return "a number with a fraction holds -128 to 127.99";
     return fmt::format("{} holds {} to {}", describe(type), type.least(), type.most());
 }
 
 Expression mismatch(Context& context, const Expression& value, const Type& wanted) {
     const Type& found = *value.type;
     std::string hint;
-    if (found.kind == Sort::fixed && wanted.is_whole()) {
+    if (found.kind == Type::Kind::fixed && wanted.is_whole()) {
         hint = fmt::format("; round it down with {}(...), or start the variable as 0.0 so that it can hold fractions",
                            wanted.name);
     } else if (found.is_whole() && wanted.is_whole()) {
         hint = fmt::format("; write {}(...) to keep its low bits", wanted.name);
-    } else if (found.kind == Sort::actor && wanted.kind == Sort::actor) {
+    } else if (found.kind == Type::Kind::actor && wanted.kind == Type::Kind::actor) {
         hint = fmt::format("; test it first with 'is {}'", wanted.name);
-    } else if (found.kind == Sort::array && wanted.kind == Sort::array && found.element == wanted.element) {
+    } else if (found.kind == Type::Kind::array && wanted.kind == Type::Kind::array && found.element == wanted.element) {
         return context.fail(value.span, "this has {} values, but {} are needed", found.length, wanted.length);
     }
     return context.fail(value.span, "{} is {}, but {} is needed here{}", context.quote(value.span), describe(found),
@@ -39,19 +37,19 @@ Expression shifted(const Types& types, Operator op, Expression value) {
 
 Expression coerce_whole(Context& context, Expression value, const Type* wanted) {
     if (value.is_number()) {
-        const std::int64_t scaled = wanted->kind == Sort::fixed ? value.number << fraction_bits : value.number;
+        const std::int64_t scaled = wanted->kind == Type::Kind::fixed ? value.number << fraction_bits : value.number;
         if (wanted->fits(scaled)) return make::number(wanted, scaled, value.span);
         return context.fail(value.span, "{} does not fit here: {}", value.number, range_of(*wanted));
     }
     const bool loses_nothing = wanted->fits(value.type->least()) && wanted->fits(value.type->most());
-    if (loses_nothing || wanted->kind == Sort::fixed) return cast(context, std::move(value), wanted);
+    if (loses_nothing || wanted->kind == Type::Kind::fixed) return cast(context, std::move(value), wanted);
     return mismatch(context, value, *wanted);
 }
 
 Expression coerce_to_actor(Context& context, Expression value, const Type* wanted) {
-    const Owner* known = value.type->kind == Sort::actor ? value.type->owner : value.owner;
+    const Owner* known = value.type->kind == Type::Kind::actor ? value.type->owner : value.owner;
     if (known == nullptr || !known->is_built_on(wanted->owner)) return mismatch(context, value, *wanted);
-    if (value.type->kind == Sort::member) value = first_living(context.program, *value.owner, value.span);
+    if (value.type->kind == Type::Kind::member) value = first_living(context.program, *value.owner, value.span);
     return make::convert(std::move(value), wanted);
 }
 
@@ -74,10 +72,10 @@ Expression text_as_array(Context& context, const Expression& text, const Type* w
 /// A slot or a member's number must be one that exists.
 Expression cast_to_id(Context& context, Expression value, const Type* wanted) {
     Program& program = context.program;
-    if (value.type->kind == Sort::actor) return make::convert(std::move(value), wanted);
+    if (value.type->kind == Type::Kind::actor) return make::convert(std::move(value), wanted);
     const std::vector<Owner*>& members = wanted->owner->root->members;
     const auto count =
-        static_cast<std::int64_t>(wanted->kind == Sort::actor ? slot_count(program) : members.size() + 1);
+        static_cast<std::int64_t>(wanted->kind == Type::Kind::actor ? slot_count(program) : members.size() + 1);
     const Span span = value.span;
     if (value.is_number() && (value.number < 0 || value.number >= count)) {
         return context.fail(span, "there is no {} number {}; the last is {}", wanted->name, value.number, count - 1);
@@ -94,13 +92,14 @@ Expression coerce(Context& context, Expression value, const Type* wanted) {
     if (found.is_error() || wanted->is_error()) return context.invalid(value.span);
     if (&found == wanted) return value;
     if (found.is_whole() && wanted->is_number()) return coerce_whole(context, std::move(value), wanted);
-    if (found.kind == Sort::none && (wanted->kind == Sort::member || wanted->kind == Sort::actor)) {
-        return wanted->kind == Sort::member ? make::member(wanted->owner, value.span)
-                                            : make::number(wanted, 0, value.span);
+    if (found.kind == Type::Kind::none && (wanted->kind == Type::Kind::member || wanted->kind == Type::Kind::actor)) {
+        return wanted->kind == Type::Kind::member ? make::member(wanted->owner, value.span)
+                                                  : make::number(wanted, 0, value.span);
     }
-    if (wanted->kind == Sort::actor) return coerce_to_actor(context, std::move(value), wanted);
+    if (wanted->kind == Type::Kind::actor) return coerce_to_actor(context, std::move(value), wanted);
     if (found.element != nullptr && found.element == wanted->element) {
-        if (found.kind == Sort::array && wanted->kind == Sort::view) return coerce_to_view(context, std::move(value));
+        if (found.kind == Type::Kind::array && wanted->kind == Type::Kind::view)
+            return coerce_to_view(context, std::move(value));
         if (value.kind == Expression::Kind::text) return text_as_array(context, value, wanted);
     }
     return mismatch(context, value, *wanted);
@@ -112,10 +111,11 @@ Expression cast(Context& context, Expression value, const Type* wanted) {
     if (&found == wanted || !(found.is_scalar() || found.is_whole()) || !wanted->is_scalar()) {
         return coerce(context, std::move(value), wanted);
     }
-    if (found.kind == Sort::member && wanted->kind == Sort::actor) return coerce(context, std::move(value), wanted);
-    if (wanted->kind == Sort::truth) return as_condition(context, std::move(value));
-    if (found.kind == Sort::fixed) value = shifted(types, Operator::shift_right, std::move(value));
-    if (wanted->kind == Sort::fixed) value = shifted(types, Operator::shift_left, std::move(value));
+    if (found.kind == Type::Kind::member && wanted->kind == Type::Kind::actor)
+        return coerce(context, std::move(value), wanted);
+    if (wanted->kind == Type::Kind::truth) return as_condition(context, std::move(value));
+    if (found.kind == Type::Kind::fixed) value = shifted(types, Operator::shift_right, std::move(value));
+    if (wanted->kind == Type::Kind::fixed) value = shifted(types, Operator::shift_left, std::move(value));
     if (wanted->owner != nullptr) return cast_to_id(context, std::move(value), wanted);
     return make::convert(std::move(value), wanted);
 }
@@ -161,7 +161,7 @@ Expression require_constant(Context& context, Expression value) {
 bool has_address(const Expression& place) {
     const Expression* start = &place;
     while (start->kind == Expression::Kind::field || start->kind == Expression::Kind::index) {
-        if (start->operands[0].type->kind == Sort::view) return start->kind == Expression::Kind::index;
+        if (start->operands[0].type->kind == Type::Kind::view) return start->kind == Expression::Kind::index;
         start = start->operands.data();
     }
     return start->kind == Expression::Kind::global &&

@@ -9,7 +9,7 @@
 namespace pulo::front {
 namespace {
 
-using Form = syntax::Declaration::Kind;
+using Declares = syntax::Declaration::Kind;
 
 constexpr std::size_t most_members = 255;
 constexpr std::size_t most_symbols = 50'000;
@@ -45,7 +45,7 @@ public:
     /// Families come first, so that their members can stand in any file.
     void declare_families() {
         for (const syntax::Declaration& source : file_.module.declarations) {
-            if (source.kind != Form::family) continue;
+            if (source.kind != Declares::family) continue;
             const auto earlier = shared().types.find(source.name().text);
             if (earlier != shared().types.end() && earlier->second->as<Owner>() != nullptr) continue;
             Owner* root = add_root(program_, source.name(), source.name().text, file_);
@@ -93,19 +93,19 @@ private:
         if (program_.symbols.size() >= most_symbols) return;
         Owner& settings_holder = holder != nullptr ? *holder : *program_.whole_game;
         switch (source.kind) {
-            case Form::invalid: return;
-            case Form::constant: add_named<Constant>(source, holder); return;
-            case Form::alias: add_named<Alias>(source, holder); return;
-            case Form::variable: return declare_variable(source, holder);
-            case Form::function: add_named<Function>(source, holder); return;
-            case Form::event: add_named<Function>(source, holder)->is_event = true; return;
-            case Form::handler: add<Function>(source, holder); return;
-            case Form::setting: return settings_holder.settings.push_back(add_named<SettingSymbol>(source, holder));
-            case Form::assignment: return settings_holder.assignments.push_back({&source, &file_});
+            case Declares::invalid: return;
+            case Declares::constant: add_named<Constant>(source, holder); return;
+            case Declares::alias: add_named<Alias>(source, holder); return;
+            case Declares::variable: return declare_variable(source, holder);
+            case Declares::function: add_named<Function>(source, holder); return;
+            case Declares::event: add_named<Function>(source, holder)->is_event = true; return;
+            case Declares::handler: add<Function>(source, holder); return;
+            case Declares::setting: return settings_holder.settings.push_back(add_named<SettingSymbol>(source, holder));
+            case Declares::assignment: return settings_holder.assignments.push_back({&source, &file_});
             default: break;
         }
         if (holder == nullptr) return declare_top_level(source);
-        const Span span = source.kind == Form::requirement ? source.values[0].span : source.name().span;
+        const Span span = source.kind == Declares::requirement ? source.values[0].span : source.name().span;
         program_.diagnostics.error(span, "this cannot stand inside '{}'; move it to the top level", holder->name);
     }
 
@@ -121,15 +121,15 @@ private:
 
     void declare_top_level(const syntax::Declaration& source) {
         switch (source.kind) {
-            case Form::enumeration: {
+            case Declares::enumeration: {
                 Symbol* type = add_named<NamedType>(source, nullptr, &Names::types);
                 for (const syntax::Name& value : source.names) program_.loose_names.emplace(value.text, type);
                 return;
             }
-            case Form::record: add_named<NamedType>(source, nullptr, &Names::types); return;
-            case Form::actor: return declare_inner(source, declare_actor(source));
-            case Form::family: return declare_inner(source, shared().types[source.name().text]->as<Owner>());
-            case Form::member: return declare_inner(source, declare_member(source));
+            case Declares::record: add_named<NamedType>(source, nullptr, &Names::types); return;
+            case Declares::actor: return declare_inner(source, declare_actor(source));
+            case Declares::family: return declare_inner(source, shared().types[source.name().text]->as<Owner>());
+            case Declares::member: return declare_inner(source, declare_member(source));
             default: return;
         }
     }
@@ -293,7 +293,7 @@ void declare_files(Program& program, std::size_t first) {
     for (Owner* owner : program.all<Owner>()) trace_lineage(program, *owner);
     for (std::size_t n = first_symbol; n < program.symbols.size() && !program.diagnostics.is_full(); ++n) {
         Symbol& symbol = *program.symbols[n];
-        if (symbol.source->kind == Form::handler) {
+        if (symbol.source->kind == Declares::handler) {
             attach_handler(program, *symbol.as<Function>());
         } else if (symbol.holder != nullptr) {
             check_redeclared(program, symbol);

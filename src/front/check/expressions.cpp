@@ -12,7 +12,6 @@ namespace pulo::front {
 namespace {
 
 using Source = syntax::Expression;
-using Sort = Type::Kind;
 
 constexpr std::int64_t largest_table = 0xFFFF;
 
@@ -59,7 +58,7 @@ Expression check_choice(Context& context, const Source& source, const Type* hint
     }();
     Expression no =
         require_value(context, check_expression(context, source.operands[2], hint != nullptr ? hint : yes.type));
-    if (hint != nullptr && (hint->kind == Sort::view || hint->kind == Sort::actor)) {
+    if (hint != nullptr && (hint->kind == Type::Kind::view || hint->kind == Type::Kind::actor)) {
         yes = coerce(context, std::move(yes), hint);
         no = coerce(context, std::move(no), hint);
     }
@@ -112,11 +111,13 @@ Expression check_index(Context& context, const Source& source) {
         return sequence.is_error() ? sequence : check_slice(context, std::move(sequence), source.operands[1]);
     Expression position = check_position(context, source.operands[1]);
     if (sequence.is_error() || position.is_error()) return context.invalid(source.span);
-    if (type.kind == Sort::array && position.is_number() && (position.number < 0 || position.number >= type.length)) {
+    if (type.kind == Type::Kind::array && position.is_number() &&
+        (position.number < 0 || position.number >= type.length)) {
         return context.fail(position.span, "there is no element {}: {} has {}, counted from 0", position.number,
                             context.quote(sequence.span), type.length);
     }
-    if (type.kind == Sort::array && !position.is_number()) position = make::checked(std::move(position), type.length);
+    if (type.kind == Type::Kind::array && !position.is_number())
+        position = make::checked(std::move(position), type.length);
     return make::element(context.program, std::move(sequence), std::move(position));
 }
 
@@ -229,8 +230,8 @@ void narrow_locals(Context& context, const Source& condition) {
     if (condition.op != Operator::is || condition.operands[0].kind != Source::Kind::name) return;
     const LocalName* local = context.find_local(condition.operands[0].text);
     const Symbol* kind = find_type(context, condition.operands[1].text);
-    if (local == nullptr || kind == nullptr || local->value.type->kind != Sort::actor ||
-        kind->type->kind != Sort::actor)
+    if (local == nullptr || kind == nullptr || local->value.type->kind != Type::Kind::actor ||
+        kind->type->kind != Type::Kind::actor)
         return;
     if (local->value.type->owner->is_built_on(kind->type->owner)) return;
     context.locals.push_back({local->name, make::convert(local->value, kind->type)});

@@ -9,8 +9,6 @@
 namespace pulo::front {
 namespace {
 
-using Sort = Type::Kind;
-
 constexpr std::int64_t fixed_one = 256;
 
 bool is_bitwise(Operator op) { return op == Operator::bit_and || op == Operator::bit_or || op == Operator::bit_xor; }
@@ -146,10 +144,10 @@ Expression apply_comparison(Context& context, Operator op, Expression left, Expr
 /// The type that the other side of a comparison or choice should take, if this side can say.
 const Type* leading_type(const Types& types, const Expression& side, const Expression& other) {
     if (side.type == types.none) return nullptr;
-    if (side.type->kind == Sort::array) return other.type->kind == Sort::view ? nullptr : side.type;
-    if (side.type->kind == Sort::member && other.type->kind == Sort::actor) return nullptr;
-    if (side.type->kind != Sort::actor) return side.type;
-    const Owner* known = other.type->kind == Sort::actor ? other.type->owner : other.owner;
+    if (side.type->kind == Type::Kind::array) return other.type->kind == Type::Kind::view ? nullptr : side.type;
+    if (side.type->kind == Type::Kind::member && other.type->kind == Type::Kind::actor) return nullptr;
+    if (side.type->kind != Type::Kind::actor) return side.type;
+    const Owner* known = other.type->kind == Type::Kind::actor ? other.type->owner : other.owner;
     return known == nullptr || known->is_built_on(side.type->owner) ? side.type : side.type->owner->root->type;
 }
 

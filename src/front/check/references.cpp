@@ -11,20 +11,19 @@ namespace pulo::front {
 namespace {
 
 using Source = syntax::Expression;
-using Sort = Type::Kind;
 
 /// The value of an enum, or the member of a family, with this name.
 std::optional<Expression> value_in_type(Context& context, const Type& type, const Source& name) {
     for (std::size_t n = 0; n < type.values.size(); ++n) {
         if (type.values[n] == name.text) return make::number(&type, static_cast<std::int64_t>(n), name.span);
     }
-    Owner* member = type.kind == Sort::member ? find_member(context, *type.owner, name.text) : nullptr;
+    Owner* member = type.kind == Type::Kind::member ? find_member(context, *type.owner, name.text) : nullptr;
     if (member == nullptr) return std::nullopt;
     return make::member(member, name.span);
 }
 
 std::vector<std::string> names_in_type(const Type& type) {
-    if (type.kind == Sort::member) return names_of(type.owner->declared);
+    if (type.kind == Type::Kind::member) return names_of(type.owner->declared);
     std::vector<std::string> names = type.values;
     for (const Type::Field& field : type.fields) names.push_back(field.name);
     if (type.element != nullptr) names = {"length"};
@@ -106,11 +105,11 @@ std::optional<Expression> check_type_member(Context& context, const Source& sour
     const Source& left = source.operands[0];
     if (left.kind != Source::Kind::name || context.find_local(left.text) != nullptr) return std::nullopt;
     Symbol* symbol = find_symbol(context, left.text);
-    if (symbol == nullptr || symbol != find_type(context, left.text) || symbol->type->kind == Sort::actor)
+    if (symbol == nullptr || symbol != find_type(context, left.text) || symbol->type->kind == Type::Kind::actor)
         return std::nullopt;
     const Type* type = type_named(context, {left.text, left.span});
     if (type->is_error()) return context.invalid(source.span);
-    if (type->kind == Sort::member && source.text == "count") {
+    if (type->kind == Type::Kind::member && source.text == "count") {
         if (!context.program.members_are_final)
             return context.fail(source.span, "a setting cannot depend on this count");
         return make::number(context.types.plain, static_cast<std::int64_t>(type->owner->members.size()), source.span);
@@ -160,7 +159,7 @@ Expression check_name(Context& context, const Source& source, const Type* hint) 
         return use_symbol(context, *symbol, std::nullopt, hint, source.span);
     if (std::optional<Expression> value = loose_value(context, source)) return *value;
     if (std::optional<Expression> value = check_builtin_value(context, source)) return *value;
-    return hint != nullptr && hint->is_error() ? context.invalid(source.span) : unknown_name(context, source, hint);
+    return unknown_name(context, source, hint);
 }
 
 Subject check_subject(Context& context, const Source& source) {
@@ -192,9 +191,9 @@ Expression check_member(Context& context, const Source& source, const Type* hint
     if (std::optional<Expression> value = check_type_member(context, source)) return *value;
     Subject subject = check_subject(context, source.operands[0]);
     const Type& type = *subject.value.type;
-    if (type.kind == Sort::array && source.text == "length")
+    if (type.kind == Type::Kind::array && source.text == "length")
         return make::number(context.types.plain, type.length, source.span);
-    for (std::size_t n = type.kind == Sort::view ? 1 : 0; n < type.fields.size(); ++n) {
+    for (std::size_t n = type.kind == Type::Kind::view ? 1 : 0; n < type.fields.size(); ++n) {
         if (type.fields[n].name == source.text)
             return make::field(make::stored(context.program, std::move(subject.value)), n);
     }
@@ -215,7 +214,7 @@ Expression check_legend(Context& context, const Source& source) {
                 meaning = make::member(member, name.span);
         }
         Symbol* actor = find_type(context, name.text);
-        if (!meaning || (actor != nullptr && actor->type->kind == Sort::actor))
+        if (!meaning || (actor != nullptr && actor->type->kind == Type::Kind::actor))
             meaning = check_expression(context, name);
         if (meaning->owner == nullptr && meaning->type != context.types.none && !meaning->is_error()) {
             meaning = context.fail(name.span, "'{}' cannot stand in a map; name an actor or a tile", name.text);

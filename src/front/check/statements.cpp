@@ -120,7 +120,7 @@ Statement as_comparisons(Context& context, Statement match) {
     Statement& choose = steps.emplace_back(make::statement(Step::choose, match.span));
     for (Arm& arm : match.arms) {
         for (Expression& test : arm.tests)
-            test = make::binary(context.types, Operator::equal, make::local(subject, test.span), std::move(test));
+            test = make::binary(context.types, Operator::equal, make::local(subject, test.span), test);
         choose.arms.push_back(std::move(arm));
     }
     return make::group(match.span, std::move(steps));

@@ -1,0 +1,114 @@
+// The browser's player, compiled to WebAssembly: the same session as in a window, with the page as its devices.
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "runtime/saved.hpp"
+#include "runtime/session.hpp"
+
+#define PULO_IMPORT(name) extern "C" __attribute__((import_module("page"), import_name(#name)))
+#define PULO_EXPORT(name) extern "C" __attribute__((export_name(#name)))
+
+PULO_IMPORT(show_picture) void show_picture(const void* rgba, int width, int height);
+PULO_IMPORT(play_sound) void play_sound(const std::int16_t* samples, std::size_t count);
+PULO_IMPORT(store_saved) void store_saved(const char* text, std::size_t size);
+PULO_IMPORT(show_fault) void show_fault(const char* text, std::size_t size);
+
+namespace pulo::web {
+
+/// A slow machine catches up by this many frames at most, and otherwise plays slower.
+constexpr double most_frames_at_once = 4;
+/// The display's clock jitters. Frames start half way through their time, so that jitter neither drops nor doubles one.
+constexpr double starting_phase = 0.5;
+
+class Player {
+public:
+    explicit Player(vm::Program program) : program_(std::move(program)), session_(program_) {}
+
+    /// False if the saved values are damaged.
+    bool start(std::string_view saved) {
+        runtime::load_saved(session_.machine(), saved);
+        saved_ = runtime::write_saved(session_.machine());
+        session_.start();
+        return saved.empty() || runtime::parse_saved(saved).has_value();
+    }
+
+    /// A key counts for a whole step, however short the press was.
+    void hold(runtime::Keys keys) {
+        pressed_ |= keys & ~held_;
+        held_ = keys;
+    }
+
+    void pass_time(double seconds) {
+        frames_due_ = std::min(frames_due_ + seconds * runtime::frames_per_second(program_),
+                               most_frames_at_once + starting_phase);
+        if (frames_due_ < 1 || session_.has_ended()) return;
+        for (; frames_due_ >= 1; frames_due_ -= 1) run_frame();
+        present();
+    }
+
+    runtime::Session& session() { return session_; }
+
+private:
+    void run_frame() {
+        do {
+            if (step_ != session_.clock().steps) step_keys_ = held_ | std::exchange(pressed_, 0);
+            step_ = session_.clock().steps;
+        } while (session_.advance(step_keys_) == vm::Stop::tick);
+    }
+
+    void present() {
+        const assets::Image picture = session_.picture();
+        if (picture.width > 0) show_picture(picture.pixels.data(), picture.width, picture.height);
+        if (!session_.sound().empty()) play_sound(session_.sound().data(), session_.sound().size());
+        session_.sound().clear();
+        std::string saved = runtime::write_saved(session_.machine());
+        if (saved != saved_) store_saved(saved.data(), saved.size());
+        saved_ = std::move(saved);
+        if (session_.clock().stop == vm::Stop::fault) {
+            const std::string& message = session_.machine().fault().message;
+            show_fault(message.data(), message.size());
+        }
+    }
+
+    vm::Program program_;
+    runtime::Session session_;
+    std::string saved_;
+    double frames_due_ = starting_phase;
+    std::optional<std::uint64_t> step_;
+    runtime::Keys held_ = 0;
+    runtime::Keys pressed_ = 0;
+    runtime::Keys step_keys_ = 0;
+};
+
+}  // namespace pulo::web
+
+using pulo::web::Player;
+
+/// Memory into which the page writes what it passes.
+PULO_EXPORT(reserve) std::uint8_t* reserve(std::size_t size) { return new std::uint8_t[size]; }
+
+PULO_EXPORT(open_game) Player* open_game(const std::uint8_t* bytes, std::size_t size) {
+    std::optional<pulo::vm::Program> program = pulo::vm::deserialise({bytes, size});
+    return program ? new Player(std::move(*program)) : nullptr;
+}
+
+PULO_EXPORT(start) bool start(Player* player, const char* saved, std::size_t size) {
+    return player->start({saved, size});
+}
+PULO_EXPORT(is_classic) bool is_classic(Player* player) { return player->session().canvas().has_value(); }
+PULO_EXPORT(listen) void listen(Player* player, int sample_rate) { player->session().listen(sample_rate); }
+PULO_EXPORT(pass_time) void pass_time(Player* player, double seconds) { player->pass_time(seconds); }
+
+/// `typed` holds the Spectrum keys that are down, for an MPAGD game whose keys can be redefined.
+PULO_EXPORT(hold) void hold(Player* player, std::uint16_t keys, const char* typed, std::size_t size) {
+    player->hold(keys);
+    player->session().type({typed, size});
+}
+
+/// A hash of the whole state, which is equal wherever the same keys were played.
+PULO_EXPORT(state_hash) std::uint32_t state_hash(Player* player) {
+    pulo::Bytes snapshot;
+    player->session().save(snapshot);
+    return pulo::runtime::stable_hash(pulo::as_text(snapshot));
+}
