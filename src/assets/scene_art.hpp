@@ -67,7 +67,8 @@ struct Glyph {
 struct CellMap {
     int columns = 0;
     int rows = 0;
-    Bytes cells;  ///< row by row
+    Bytes cells;         ///< row by row
+    bool piece = false;  ///< of an endless track
 };
 
 struct SceneArt {
@@ -76,6 +77,9 @@ struct SceneArt {
     int hud_rows = 0;
     int tile_size = cell_size;
     Colour background;
+    std::optional<Colour> spectrum_background;
+    int spectrum_step = 0;
+    bool endless = false;
     Colour text_ink = rgb(0xFFF8E8);
     Colour text_paper = rgb(0x201830);
 

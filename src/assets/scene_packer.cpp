@@ -48,7 +48,10 @@ PackedScene pack_scene(const front::Catalogue& catalogue, Files& files, Sources&
                  .view_height = stage.view.height,
                  .hud_rows = static_cast<int>(setting(catalogue.settings, "hud_rows").number),
                  .tile_size = stage.tile_size,
-                 .background = stage.colour_in(setting(catalogue.settings, "background")).value_or(rgb(0))};
+                 .background = stage.colour_in(setting(catalogue.settings, "background")).value_or(rgb(0)),
+                 .spectrum_background = stage.colour_in(setting(catalogue.settings, "spectrum_background")),
+                 .spectrum_step = static_cast<int>(setting(catalogue.settings, "spectrum_step").number),
+                 .endless = setting(catalogue.settings, "endless").number != 0};
     Font font = read_font(stage);
     art.glyphs = std::move(font.in_use);
 

@@ -39,6 +39,7 @@ public:
         heights_.front() = stage_.view.height;
         for (const front::Member& level : stage_.family("level")) {
             art_.levels.push_back(add(plan_level(stage_, tiles_, level), level.span));
+            art_.levels.back().piece = setting(level.settings, "piece").number != 0;
         }
         first_placements_.push_back(placements_.size());
         write_tile_blocks(tables);
