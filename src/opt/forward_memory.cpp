@@ -1,6 +1,6 @@
 // Replaces a load by the value that the element is known to hold, and drops a store of what is there already.
 // Knowledge flows forward: through joins as phis, past the calls that cannot change it, and into the loops that do
-// not. This lets every other pass see through variables; `reload_values` later undoes what is not worth a register.
+// not. This lets every other pass see through variables; the code generator may still leave a value in its global.
 #include <algorithm>
 
 #include "ir/edit.hpp"

@@ -1,5 +1,5 @@
 // Replaces arithmetic, phis and reads of constant tables by an equal instruction that dominates them, and drops
-// repeated checks. A value is not kept across a call just to save a cheap step; `sink_values` sees to that later.
+// repeated checks. `sink_values` later repeats the steps that were not worth keeping.
 #include <unordered_map>
 
 #include "ir/edit.hpp"

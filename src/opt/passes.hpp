@@ -51,7 +51,6 @@ bool remove_dead_code(Function& function, const Context& context);
 
 bool rotate_loops(Function& function, const Context& context);
 bool remove_idle_loops(Function& function, const Context& context);
-bool unroll_loops(Function& function, const Context& context);
 bool hoist_invariants(Function& function, const Context& context);
 bool promote_variables(Function& function, const Context& context);
 bool reduce_strides(Function& function, const Context& context);
@@ -59,9 +58,7 @@ bool count_down(Function& function, const Context& context);
 
 bool form_selects(Function& function, const Context& context);
 bool merge_tails(Function& function, const Context& context);
-bool merge_heads(Function& function, const Context& context);
 bool sink_values(Function& function, const Context& context);
-bool reload_values(Function& function, const Context& context);
 bool spread_exits(Function& function, const Context& context);
 
 void prune(Context& context);
@@ -69,7 +66,6 @@ void inline_calls(Context& context);
 void apply_ranges(Context& context);
 void narrow(Context& context);
 void remove_dead_stores(Context& context);
-void split_arrays(Context& context);
 void merge_twins(Context& context);
 
 }  // namespace pulo::opt
