@@ -153,6 +153,9 @@ private:
             }
         }
         if (written.empty()) return std::nullopt;
+        if (std::any_of(written.begin(), written.end(), [](char byte) { return (byte & 0x80) != 0; })) {
+            diagnostics_.warning(span(), "MPAGD's fonts have only ASCII, so other characters are spaces; replace them");
+        }
         messages_.push_back({plain_message(written), span()});
         return Token{Token::Kind::text, static_cast<int>(messages_.size() - 1)};
     }
