@@ -71,7 +71,8 @@ std::uint16_t Algebra::possible_ones(ValueId value, int depth) const {
         case Op::pair: return ir::evaluate(it.op, it.type, a, b);
         case Op::bit_or:
         case Op::bit_xor: return a | b;
-        case Op::add: return all & smeared(std::min(0xFFFF, a + b)) & (0xFFFFU << std::countr_zero(a | b | 0x10000U));
+        case Op::add:
+            return all & smeared(std::min(0xFFFFU, unsigned{a} + b)) & (0xFFFFU << std::countr_zero(a | b | 0x10000U));
         case Op::divide_unsigned:
         case Op::remainder_unsigned:
         case Op::shift_right_unsigned: return smeared(a);

@@ -67,8 +67,7 @@ private:
         }
         Instruction narrowed = function_.values[value];
         narrowed.type = Type::byte;
-        if (it.op == Op::phi) phis_.emplace_back(block, builder_.emit(std::move(narrowed)));
-        if (it.op == Op::phi) return builder_.zero_extend(phis_.back().second);
+        if (it.op == Op::phi) return builder_.zero_extend(phis_.emplace_back(block, builder_.emit(narrowed)).second);
         if (it.op != Op::load || context_.module.globals[narrowed.global].type != Type::byte) return std::nullopt;
         return builder_.zero_extend(builder_.emit(std::move(narrowed)));
     }

@@ -23,7 +23,7 @@ std::uint16_t word_at(const std::uint8_t* row, std::size_t element) {
 }  // namespace
 
 // One function with one switch, so that the machine's state stays in the host's registers.
-// NOLINTNEXTLINE(readability-function-cognitive-complexity)
+// NOLINTNEXTLINE(readability-function-size)
 Machine::Halt Machine::execute(std::uint32_t budget) {
     const Instruction* const code = program_->code.data();
     std::uint8_t* const memory = storage();
