@@ -44,6 +44,13 @@ inline const Instruction& terminator(const Function& function, BlockId block) {
     return function.values[function.blocks[block].code.back()];
 }
 
+/// The number of the function or global that an instruction names, or 0.
+inline std::size_t target_of(const Instruction& instruction) {
+    return instruction.op == Op::call     ? index(instruction.callee)
+           : names_global(instruction.op) ? index(instruction.global)
+                                          : 0;
+}
+
 /// Which successor a block's branch or select goes to, given its operand.
 inline std::size_t edge_taken(const Function& function, BlockId block, std::uint16_t key) {
     if (terminator(function, block).op == Op::branch) return key != 0 ? 0 : 1;

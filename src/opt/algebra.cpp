@@ -244,6 +244,10 @@ Algebra::Result Algebra::rewrite_shift_by(Op op, ValueId a, int count) {
 
 Algebra::Result Algebra::rewrite_shift_left(ValueId a, int count) {
     if (count >= 8 && bytewise_) return make(Op::pair, truth(false), make(Op::shift_left, low(a), count - 8));
+    // A constant that is added last costs nothing in an index.
+    if (const auto added = constant_in(a, Op::add); added && type(a) == Type::word && is_used_once(a)) {
+        return make(Op::add, make(Op::shift_left, term(a).a, count), *added << count);
+    }
     // Shifting down and then up again, as from a pixel to its row of a map, is mostly a mask.
     const bool is_extended = constant_in(a, Op::pair) == 0;
     const ValueId shifted = is_extended ? term(a).a : a;

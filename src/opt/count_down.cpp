@@ -80,9 +80,7 @@ private:
         // An ordering of bytes is as cheap, and tells the ranges more. One of words may need only the high byte.
         const bool is_cheap = !ir::is_signed_ordering(test.op) && (type == Type::byte || (last & 0xFF) == 0);
         if (!low_byte_tells && is_cheap) return;
-        ValueId tested = test.counter.phi;
-        if (test.offset != 0) tested = builder_.compute(Op::add, tested, builder_.constant(type, test.offset));
-        if (low_byte_tells) tested = builder_.low(tested);
+        const ValueId tested = low_byte_tells ? builder_.low(test.tested) : test.tested;
         nest_.set_condition(test,
                             builder_.compute(Op::not_equal, tested, builder_.constant(builder_.type(tested), last)));
         builder_.place_last(test.block);

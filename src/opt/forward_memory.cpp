@@ -1,10 +1,7 @@
 // Replaces a load by the value that the element is known to hold, and drops a store of what is there already.
 // Knowledge flows forward: through joins as phis, past the calls that cannot change it, and into the loops that do
 // not. This lets every other pass see through variables; the code generator may still leave a value in its global.
-#include <algorithm>
-
 #include "ir/edit.hpp"
-#include "ir/flow.hpp"
 #include "ir/ops.hpp"
 #include "opt/memory.hpp"
 
@@ -14,17 +11,14 @@ namespace {
 class Forwarder {
 public:
     Forwarder(Function& function, const Context& context)
-        : function_(function),
-          context_(context),
-          loops_(ir::find_loops(function, ir::Dominators(function))),
-          at_end_(function.blocks.size()),
-          first_phi_(function.values.size()) {}
+        : function_(function), context_(context), flow_(function, context), first_phi_(function.values.size()) {}
 
     bool run() {
         for (const BlockId block : function_.blocks.ids()) {
-            Contents contents = contents_on_entry(block);
+            Contents contents =
+                flow_.on_entry(block, [&](const Holding&, const auto& inputs) { return merge(block, inputs); });
             for (const ValueId value : function_.blocks[block].code) visit(value, contents);
-            at_end_[block] = std::move(contents);
+            flow_.set_at_end(block, std::move(contents));
         }
         place_used_phis();
         replaced_.apply(function_);
@@ -32,36 +26,10 @@ public:
     }
 
 private:
-    Contents contents_on_entry(BlockId block) {
-        const std::vector<BlockId>& sources = function_.blocks[block].predecessors;
-        if (sources.empty()) return {};
-        const BlockId first = *std::min_element(sources.begin(), sources.end());
-        if (sources.size() == 1) return at_end_[first];
-        const std::optional<ir::LoopId> loop = loops_.innermost[block];
-        const bool is_header = loop && loops_.all[*loop].header == block;
-        const IdSet<GlobalId> changing =
-            is_header ? written_in(function_, loops_.all[*loop].blocks, context_) : IdSet<GlobalId>();
-        Contents joined;
-        for (const Holding& holding : at_end_[first].all()) {
-            if (changing.contains(holding.global)) continue;
-            if (const auto value = join(block, holding, is_header))
-                joined.add({holding.global, holding.element, *value});
-        }
-        return joined;
-    }
-
-    std::optional<ValueId> join(BlockId block, const Holding& holding, bool is_header) {
-        inputs_.clear();
-        for (const BlockId from : function_.blocks[block].predecessors) {
-            const std::optional<ValueId> held =
-                from < block ? at_end_[from].find(holding.global, holding.element) : holding.value;
-            if (!held) return std::nullopt;
-            inputs_.push_back(*held);
-        }
-        if (std::count(inputs_.begin(), inputs_.end(), holding.value) == std::ssize(inputs_)) return holding.value;
-        if (is_header || context_.level == Level::light) return std::nullopt;
+    std::optional<ValueId> merge(BlockId block, const std::vector<ValueId>& inputs) {
+        if (context_.level == Level::light) return std::nullopt;
         phi_homes_.push_back(block);
-        return function_.values.add({.op = Op::phi, .type = function_.values[holding.value].type, .operands = inputs_});
+        return function_.values.add({.op = Op::phi, .type = function_.values[inputs[0]].type, .operands = inputs});
     }
 
     void visit(ValueId value, Contents& contents) {
@@ -97,10 +65,8 @@ private:
 
     Function& function_;
     const Context& context_;
-    ir::Loops loops_;
-    Table<BlockId, Contents> at_end_;
+    ContentsFlow flow_;
     ir::Replacements replaced_;
-    std::vector<ValueId> inputs_;
     /// Values from here on are phis that go into their blocks only if a load needs them.
     std::size_t first_phi_;
     std::vector<BlockId> phi_homes_;

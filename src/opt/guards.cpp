@@ -60,6 +60,12 @@ bool Guards::holds(const Guard& guard, Place place) const {
                                                 [&](BlockId from) { return from == guard.from || from >= guard.to; });
 }
 
+bool Guards::proves(Op op, ValueId a, ValueId b, Place place) const {
+    return std::any_of(guards_[a].begin(), guards_[a].end(), [&](const Guard& guard) {
+        return guard.other == b && guard.op == op && !guard.is_second && holds(guard, place);
+    });
+}
+
 Range Guards::range_at(ValueId value, Place place, const Table<ValueId, Range>& ranges, int depth) const {
     Range range = ranges[value];
     if (range.span == 0) return range;

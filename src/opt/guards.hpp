@@ -23,6 +23,9 @@ public:
     /// A value's range at a place, given the ranges that values have where they are made.
     Range range_at(ValueId value, Place place, const Table<ValueId, Range>& ranges, int depth = 2) const;
 
+    /// Whether a branch has tested just this, for `a op b` to hold at a place.
+    bool proves(Op op, ValueId a, ValueId b, Place place) const;
+
 private:
     /// Along an edge, `value op other` holds, or `other op value`. Without `other`, the value is within `bounds`.
     struct Guard {

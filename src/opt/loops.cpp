@@ -125,6 +125,7 @@ std::optional<ExitTest> LoopNest::exit_test(const Loop& loop, BlockId block, con
     const std::optional<std::uint16_t> offset = offset_from(function_, tested, counter.phi);
     if (!offset || !is_invariant(loop, test.bound) || !runs_each_lap(loop, block)) return std::nullopt;
     test.offset = *offset;
+    test.tested = tested;
     return test;
 }
 

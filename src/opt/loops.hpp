@@ -35,7 +35,8 @@ struct ExitTest {
     std::size_t staying_edge = 0;
     Op op = Op::not_equal;
     std::uint16_t offset = 0;
-    ValueId bound{};  ///< made outside the loop
+    ValueId bound{};   ///< made outside the loop
+    ValueId tested{};  ///< `counter + offset`
 };
 
 class LoopNest {
@@ -74,5 +75,10 @@ private:
 };
 
 bool has_loops(const Function& function);
+
+struct FunctionRanges;
+
+/// The part of `tighten_loops` that has a file of its own. It leaves the function in need of compacting.
+void reduce_strides(Function& function, const LoopNest& nest, const FunctionRanges& ranges, const Module& module);
 
 }  // namespace pulo::opt

@@ -1,6 +1,9 @@
 #include "opt/memory.hpp"
 
+#include <algorithm>
+
 #include "ir/ops.hpp"
+#include "opt/loops.hpp"
 
 namespace pulo::opt {
 namespace {
@@ -87,6 +90,38 @@ void Contents::pass(const Function& function, ValueId value, const Context& cont
         return it.op == Op::store ? may_be_equal(function, holding.element, element) : holding.element == element;
     });
     add({it.global, element, it.op == Op::store ? it.operands[0] : value});
+}
+
+ContentsFlow::ContentsFlow(const Function& function, const Context& context)
+    : function_(function), context_(context), at_end_(function.blocks.size()) {
+    if (has_loops(function)) loops_ = ir::find_loops(function, ir::Dominators(function));
+}
+
+Contents ContentsFlow::on_entry(BlockId block, const Merge& merge) const {
+    const std::vector<BlockId>& sources = function_.blocks[block].predecessors;
+    if (sources.size() < 2) return sources.empty() ? Contents() : at_end_[sources[0]];
+    const auto [first, last] = std::minmax_element(sources.begin(), sources.end());
+    const std::optional<ir::LoopId> loop = *last >= block ? loops_.innermost[block] : std::nullopt;
+    const IdSet<GlobalId> changing =
+        loop ? written_in(function_, loops_.all[*loop].blocks, context_) : IdSet<GlobalId>();
+    Contents joined;
+    std::vector<ValueId> inputs;
+    for (const Holding& holding : at_end_[*first].all()) {
+        if (changing.contains(holding.global)) continue;
+        inputs.clear();
+        for (const BlockId from : sources) {
+            const auto held = from < block ? at_end_[from].find(holding.global, holding.element) : holding.value;
+            if (!held) break;
+            inputs.push_back(*held);
+        }
+        if (std::count(inputs.begin(), inputs.end(), holding.value) == std::ssize(sources)) {
+            joined.add(holding);
+        } else if (const auto merged =
+                       inputs.size() == sources.size() && !loop ? merge(holding, inputs) : std::nullopt) {
+            joined.add({holding.global, holding.element, *merged});
+        }
+    }
+    return joined;
 }
 
 }  // namespace pulo::opt

@@ -1,10 +1,12 @@
 // What instructions do to globals, and what is known of their contents on the way through a function.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "ir/flow.hpp"
 #include "opt/passes.hpp"
 
 namespace pulo::opt {
@@ -39,6 +41,24 @@ public:
 
 private:
     std::vector<Holding> holdings_;  ///< oldest first
+};
+
+/// Carries contents forward through a function, whose blocks must be visited in order.
+class ContentsFlow {
+public:
+    /// Gives the value for a holding that differs between a join's predecessors, if there is to be one.
+    using Merge = std::function<std::optional<ValueId>(const Holding&, const std::vector<ValueId>& inputs)>;
+
+    ContentsFlow(const Function& function, const Context& context);
+
+    Contents on_entry(BlockId block, const Merge& merge) const;
+    void set_at_end(BlockId block, Contents contents) { at_end_[block] = std::move(contents); }
+
+private:
+    const Function& function_;
+    const Context& context_;
+    ir::Loops loops_;
+    Table<BlockId, Contents> at_end_;
 };
 
 }  // namespace pulo::opt

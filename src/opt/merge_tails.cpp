@@ -84,8 +84,7 @@ private:
         const bool first_may_differ = it.op != Op::load && it.op != Op::peek && !it.operands.empty();
         std::vector<ValueId> fixed(it.operands.begin() + (first_may_differ ? 1 : 0), it.operands.end());
         if (const auto step = it.op == Op::store ? step_in_place(it) : std::nullopt) fixed.push_back(*step);
-        const std::size_t named = it.op == Op::call ? index(it.callee) : ir::names_global(it.op) ? index(it.global) : 0;
-        return Key{it.op, named, std::move(fixed), taker, rank(from) >= rank(join)};
+        return Key{it.op, ir::target_of(it), std::move(fixed), taker, rank(from) >= rank(join)};
     }
 
     /// A new block stands where the last of its predecessors does.

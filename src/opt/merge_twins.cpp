@@ -27,8 +27,8 @@ Fingerprint fingerprint(const Function& function) {
         add_list(print, block.cases);
     }
     for (const Instruction& it : function.values) {
-        const std::size_t named = it.op == Op::call ? index(it.callee) : ir::names_global(it.op) ? index(it.global) : 0;
-        print.insert(print.end(), {index(it.op), index(it.type), ir::is_floating(it.op) ? it.number : 0U, named});
+        print.insert(print.end(),
+                     {index(it.op), index(it.type), ir::is_floating(it.op) ? it.number : 0U, ir::target_of(it)});
         add_list(print, it.operands);
     }
     return print;

@@ -1,5 +1,5 @@
-// Replaces arithmetic, phis and reads of constant tables by an equal instruction that dominates them, and drops
-// repeated checks. `sink_values` later repeats the steps that were not worth keeping.
+// Replaces arithmetic, phis, pure calls and reads of constant tables by an equal instruction that dominates them, and
+// drops repeated checks. `sink_values` later repeats the steps that were not worth keeping.
 #include <unordered_map>
 
 #include "ir/edit.hpp"
@@ -16,17 +16,21 @@ std::uint64_t hash_of(const Instruction& instruction) {
         const std::uint64_t mixed = (index(operand) + 1) * 0x9E3779B97F4A7C15;
         hash = (ir::is_commutative(instruction.op) ? hash : hash * 31) + (mixed ^ mixed >> 29);
     }
-    return hash * 64 + index(instruction.op) + (instruction.op == Op::load ? index(instruction.global) << 6 : 0);
+    return hash * 64 + index(instruction.op) + (ir::target_of(instruction) << 6);
 }
 
 bool computes_the_same(const Instruction& a, const Instruction& b) {
-    if (a.op != b.op || (a.op == Op::load && a.global != b.global)) return false;
+    if (a.op != b.op || ir::target_of(a) != ir::target_of(b)) return false;
     return a.operands == b.operands ||
            (ir::is_commutative(a.op) && a.operands[0] == b.operands[1] && a.operands[1] == b.operands[0]);
 }
 
-bool is_repeatable(const Instruction& instruction, const Module& module) {
-    if (instruction.op == Op::load) return module.globals[instruction.global].constant;
+bool is_repeatable(const Instruction& instruction, const Context& context) {
+    if (instruction.op == Op::load) return context.module.globals[instruction.global].constant;
+    if (instruction.op == Op::call) {
+        const ir::Effects& effects = context.effects[instruction.callee];
+        return !effects.acts && effects.reads.empty() && effects.writes.empty();
+    }
     return ir::is_arithmetic(instruction.op) || instruction.op == Op::phi || instruction.op == Op::check;
 }
 
@@ -48,7 +52,7 @@ bool number_values(Function& function, const Context& context) {
         pending.insert(pending.end(), dominators.children(block).rbegin(), dominators.children(block).rend());
         for (const ValueId value : function.blocks[block].code) {
             Instruction& instruction = function.values[value];
-            if (!is_repeatable(instruction, context.module)) continue;
+            if (!is_repeatable(instruction, context)) continue;
             for (ValueId& operand : instruction.operands) operand = replaced(operand);
             const auto [entry, is_new] = newest.try_emplace(hash_of(instruction), Known{value, block});
             const Known known = entry->second;

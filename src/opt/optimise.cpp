@@ -37,7 +37,8 @@ void shrink_program(Context& context) {
 void finish(Context& context) {
     for (Function& function : context.module.functions) {
         if (function.external) continue;
-        for (const FunctionPass pass : {spread_exits, tidy_blocks, sink_values, tidy_blocks})
+        for (const FunctionPass pass :
+             {reload_phis, remove_dead_code, spread_exits, tidy_blocks, sink_values, tidy_blocks})
             run(pass, function, context);
     }
 }
@@ -47,8 +48,9 @@ void optimise_fully(Context& context) {
         shrink_program(context);
         improve(context, {remove_idle_loops});
     }
-    improve(context, {simplify, hoist_invariants, reduce_strides, rotate_loops});
+    improve(context, {simplify, rotate_loops, hoist_invariants});
     shrink_program(context);
+    tighten_loops(context);
     context.bytewise = true;
     improve(context, {simplify, promote_variables, count_down, form_selects});
     narrow(context);

@@ -53,11 +53,12 @@ bool rotate_loops(Function& function, const Context& context);
 bool remove_idle_loops(Function& function, const Context& context);
 bool hoist_invariants(Function& function, const Context& context);
 bool promote_variables(Function& function, const Context& context);
-bool reduce_strides(Function& function, const Context& context);
+
 bool count_down(Function& function, const Context& context);
 
 bool form_selects(Function& function, const Context& context);
 bool merge_tails(Function& function, const Context& context);
+bool reload_phis(Function& function, const Context& context);
 bool sink_values(Function& function, const Context& context);
 bool spread_exits(Function& function, const Context& context);
 
@@ -66,6 +67,7 @@ void inline_calls(Context& context);
 void apply_ranges(Context& context);
 void narrow(Context& context);
 void remove_dead_stores(Context& context);
+void tighten_loops(Context& context);
 void merge_twins(Context& context);
 
 }  // namespace pulo::opt

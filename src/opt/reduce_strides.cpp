@@ -1,6 +1,5 @@
 // Gives a value that is a multiple of a loop's counter plus something fixed, such as `row * 32 + column`, a counter of
-// its own, if a step costs clearly less than working it out. It runs before rotation, while a loop's test still
-// shows that a byte counter cannot wrap.
+// its own, if a step costs clearly less than working it out.
 #include <algorithm>
 #include <unordered_map>
 
@@ -9,6 +8,7 @@
 #include "ir/uses.hpp"
 #include "opt/builder.hpp"
 #include "opt/loops.hpp"
+#include "opt/ranges.hpp"
 #include "opt/size.hpp"
 
 namespace pulo::opt {
@@ -27,8 +27,8 @@ struct Stride {
 
 class StrideReducer {
 public:
-    StrideReducer(Function& function, const Module& module)
-        : function_(function), module_(module), nest_(function), uses_(function), builder_(function) {}
+    StrideReducer(Function& function, const LoopNest& nest, const FunctionRanges& ranges, const Module& module)
+        : function_(function), module_(module), nest_(nest), ranges_(ranges), uses_(function), builder_(function) {}
 
     void run() {
         for (const Loop& loop : nest_.loops()) {
@@ -94,19 +94,10 @@ private:
 
     /// Whether no lap follows the one in which the counter would wrap.
     bool stays_in_byte(const Loop& loop, const Counter& counter, const std::vector<ValueId>& each_lap) const {
-        for (const ExitTest& test : nest_.exit_tests(loop)) {
-            if (test.counter.phi != counter.phi) continue;
-            if (test.op == Op::less_unsigned && test.offset == 0 && counter.step == 1) return true;
-            if (test.op == Op::not_equal && test.offset == 0 && counter.step == 0xFF &&
-                builder_.number(test.bound) == 0)
-                return true;
-            const std::optional<std::uint32_t> count = nest_.count_tests(test);
-            if (!count) continue;
-            const std::int64_t steps = *count - std::int64_t{1};
-            const std::int64_t last =
-                builder_.number(counter.start).value_or(0) + steps * ir::as_signed(Type::byte, counter.step);
-            if (last >= 0 && last <= 0xFF) return true;
-        }
+        const Range going_round = ranges_.at(counter.phi, {loop.latch, loop.header});
+        const int step = ir::as_signed(Type::byte, counter.step);
+        if (!going_round.empty() && going_round.least(false) + step >= 0 && going_round.most(false) + step <= 0xFF)
+            return true;
         return std::any_of(each_lap.begin(), each_lap.end(),
                            [&](ValueId value) { return wrap_would_leave_array(loop, value); });
     }
@@ -152,7 +143,8 @@ private:
 
     Function& function_;
     const Module& module_;
-    LoopNest nest_;
+    const LoopNest& nest_;
+    const FunctionRanges& ranges_;
     ir::Uses uses_;
     Builder builder_;
     ir::Replacements replaced_;
@@ -161,10 +153,8 @@ private:
 
 }  // namespace
 
-bool reduce_strides(Function& function, const Context& context) {
-    if (!has_loops(function)) return false;
-    StrideReducer(function, context.module).run();
-    return true;
+void reduce_strides(Function& function, const LoopNest& nest, const FunctionRanges& ranges, const Module& module) {
+    StrideReducer(function, nest, ranges, module).run();
 }
 
 }  // namespace pulo::opt

@@ -63,6 +63,7 @@ std::optional<std::uint16_t> key_just_tested(const Function& function, BlockId b
 
 bool thread_jumps(Function& function, const Context& /*context*/) {
     Duplicator duplicator(function);
+    bool folded = false;
     IdSet<BlockId> headers;
     for (const BlockId block : function.blocks.ids()) {
         for (const BlockId next : function.blocks[block].successors) {
@@ -71,8 +72,13 @@ bool thread_jumps(Function& function, const Context& /*context*/) {
     }
     for (const BlockId block : function.blocks.ids()) {
         const Block& join = function.blocks[block];
-        if (join.predecessors.size() < 2 || join.successors.size() < 2 || headers.contains(block)) continue;
+        if (join.successors.size() < 2 || headers.contains(block)) continue;
         if (join.code.size() > ir::phis_of(function, block).size() + most_instructions_copied) continue;
+        if (join.predecessors.size() == 1) {
+            const auto key = key_just_tested(function, block, join.predecessors[0]);
+            if (key) ir::keep_only_edge(function, block, ir::edge_taken(function, block, *key));
+            folded |= key.has_value();
+        }
         IdSet<BlockId> done;
         for (const BlockId from : std::vector(join.predecessors)) {
             if (!done.insert(from) || function.blocks[block].predecessors.size() < 2) continue;
@@ -86,7 +92,7 @@ bool thread_jumps(Function& function, const Context& /*context*/) {
             if (key) ir::keep_only_edge(function, copy, ir::edge_taken(function, copy, *key));
         }
     }
-    return duplicator.finish();
+    return duplicator.finish() || folded;
 }
 
 }  // namespace pulo::opt
