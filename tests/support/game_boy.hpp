@@ -38,6 +38,7 @@ public:
     std::uint8_t peek(std::uint16_t address) const override;
     void poke(std::uint16_t address, std::uint8_t value) override;
     std::uint16_t program_counter() const override;
+    /// The last whole frame.
     Screenshot picture() const override;
 
     const Faults& faults() const;

@@ -61,7 +61,6 @@ public:
     virtual std::uint8_t peek(std::uint16_t address) const = 0;
     virtual void poke(std::uint16_t address, std::uint8_t value) = 0;
     virtual std::uint16_t program_counter() const = 0;
-    /// The last whole frame, as the beam drew it.
     virtual Screenshot picture() const = 0;
 
     bool has_symbol(std::string_view symbol) const { return symbols_.contains(symbol); }

@@ -23,6 +23,7 @@ constexpr int fetch_length = 128;  // of each line, the T-states in which the vi
 constexpr int screen_lines = 192;
 constexpr int screen_columns = 32;
 constexpr std::size_t scanned_line_size = 64;
+constexpr std::size_t frames_kept = 4;
 
 bool is_shared(unsigned address) { return (address & 0xC000) == ram_start; }
 
@@ -43,6 +44,18 @@ void append_line(Bytes& lines, const Bytes& memory) {
 std::uint32_t spectrum_colour(unsigned number, bool bright) {
     const std::uint32_t guns = (number & 1) | (number & 2) << 15 | (number & 4) << 6;
     return guns * (bright ? 255 : 205);
+}
+
+Screenshot picture_of(const Bytes& lines) {
+    Screenshot shot{screen_columns * 8, screen_lines};
+    for (std::size_t line = 0; line < lines.size(); line += scanned_line_size) {
+        for (std::size_t x = 0; x < std::size_t{screen_columns} * 8; ++x) {
+            const unsigned attribute = lines[line + screen_columns + x / 8];
+            const bool ink = (lines[line + x / 8] << x % 8 & 0x80) != 0;
+            shot.pixels.push_back(spectrum_colour(ink ? attribute : attribute >> 3, (attribute & 0x40) != 0));
+        }
+    }
+    return shot;
 }
 
 }  // namespace
@@ -131,17 +144,15 @@ void Spectrum::poke(std::uint16_t address, std::uint8_t value) {
 std::uint16_t Spectrum::program_counter() const { return z80ex_get_reg(cpu_.get(), regPC); }
 
 Screenshot Spectrum::picture() const {
-    Bytes lines = scanned_;
+    Bytes lines;
     while (lines.size() < screen_lines * scanned_line_size) append_line(lines, memory_);
-    Screenshot shot{screen_columns * 8, screen_lines};
-    for (std::size_t line = 0; line < lines.size(); line += scanned_line_size) {
-        for (std::size_t x = 0; x < std::size_t{screen_columns} * 8; ++x) {
-            const unsigned attribute = lines[line + screen_columns + x / 8];
-            const bool ink = (lines[line + x / 8] << x % 8 & 0x80) != 0;
-            shot.pixels.push_back(spectrum_colour(ink ? attribute : attribute >> 3, (attribute & 0x40) != 0));
-        }
-    }
-    return shot;
+    return picture_of(lines);
+}
+
+std::vector<Screenshot> Spectrum::take_frames() {
+    std::vector<Screenshot> frames;
+    for (const Bytes& lines : std::exchange(scanned_, {})) frames.push_back(picture_of(lines));
+    return frames;
 }
 
 ByteView Spectrum::screen() const { return ByteView(memory_).subspan(ram_start, screen_size); }
@@ -211,7 +222,8 @@ unsigned Spectrum::advance(int cycles) {
     if (options_.follow_beam) scan();
     if (now_ >= frame_length) {
         now_ -= frame_length;
-        scanned_ = std::exchange(scanning_, {});
+        if (options_.follow_beam) scanned_.push_back(std::exchange(scanning_, {}));
+        if (scanned_.size() > frames_kept) scanned_.pop_front();
         count_frame();
     }
     return static_cast<unsigned>(cycles);

@@ -20,8 +20,7 @@ struct SpectrumOptions {
     /// With a Kempston interface, L R U D A move its joystick and press no key. With none, its port reads whatever
     /// the video chip is fetching, as on a real machine.
     bool joystick = false;
-    /// Takes each line of the picture as the beam passes it, which shows flicker and tearing. Otherwise `picture`
-    /// is the screen's memory as it is now.
+    /// Records each line of each frame as the beam passes it, for `take_frames`.
     bool follow_beam = false;
 };
 
@@ -44,6 +43,7 @@ public:
     std::uint8_t peek(std::uint16_t address) const override { return memory_[address]; }
     void poke(std::uint16_t address, std::uint8_t value) override;
     std::uint16_t program_counter() const override;
+    /// Of the screen's memory as it is now.
     Screenshot picture() const override;
 
     /// The screen's memory.
@@ -52,6 +52,8 @@ public:
     std::size_t footprint() const;
     /// T-states since the frame's interrupt.
     int beam() const { return now_; }
+    /// The last four frames at most that have ended since the last call, with any flicker and tearing.
+    std::vector<Screenshot> take_frames();
     /// Every OUT since the last call: the border, the beeper and the AY.
     std::vector<PortWrite> take_port_writes();
 
@@ -84,7 +86,7 @@ private:
 
     /// For each line of the picture, 32 bytes of pixels and 32 of attributes.
     Bytes scanning_;
-    Bytes scanned_;
+    std::deque<Bytes> scanned_;
 };
 
 }  // namespace pulo::support

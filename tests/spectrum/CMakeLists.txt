@@ -1,0 +1,1 @@
+pulo_tests(spectrum pulo_test_support)
