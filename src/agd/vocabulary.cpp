@@ -31,7 +31,7 @@ constexpr Word foreign(std::string_view spelling, std::string_view arguments = "
 }
 
 // clang-format off
-constexpr std::array words{
+constexpr auto words = std::to_array<Word>({
     constant("LEFT", 0, "left"), constant("RIGHT", 1, "right"), constant("UP", 2, "up"), constant("DOWN", 3, "down"),
     constant("FIRE", 4, "fire"), constant("FIRE2", 5, "fire_2"), constant("FIRE3", 6, "fire_3"),
     constant("OPTION1", 7, "option_1"), constant("OPTION2", 8, "option_2"), constant("OPTION3", 9, "option_3"),
@@ -132,7 +132,7 @@ constexpr std::array words{
     foreign("MUSIC", "*"), foreign("DEFINEMUSIC", "*"), foreign("CRUMBLE"), foreign("THRUST", "*"),
     foreign("SPRITESOFF"), foreign("SCREENON"), foreign("SCREENOFF"), foreign("COLPF0", "*"), foreign("COLPF1", "*"),
     foreign("COLPF2", "*"), foreign("COLBK", "*"), foreign("AUXCOLOUR", "*"),
-};
+});
 
 constexpr std::array<std::string_view, event_count - init_sprite_event> event_names{
     "init_sprite", "before_sprites", "after_sprites", "intro_menu", "game_init", "restart_screen", "fell_too_far",

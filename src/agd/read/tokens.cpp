@@ -135,7 +135,7 @@ private:
         return {Token::Kind::word, 0, found};
     }
 
-    /// An empty text is no token. Curly quotes close only a text that one of them opened.
+    /// An empty text is no token, and two quotes are one. Curly quotes close only a text that one of them opened.
     std::optional<Token> message(bool straight) {
         const auto closers = std::span(double_quotes).first(straight ? 1 : double_quotes.size());
         std::string written;
@@ -144,13 +144,8 @@ private:
                 diagnostics_.error({file_, span().begin, span().begin + 1}, "this text never ends; close it with \"");
                 return std::nullopt;
             }
-            if (!skip(closers)) {
-                written += source_[at_++];
-            } else if (!written.empty() && current() == '"') {
-                written += source_[at_++];
-            } else {
-                break;
-            }
+            if (skip(closers) && (written.empty() || current() != '"')) break;
+            written += source_[at_++];
         }
         if (written.empty()) return std::nullopt;
         if (std::any_of(written.begin(), written.end(), [](char byte) { return (byte & 0x80) != 0; })) {
