@@ -45,6 +45,7 @@ public:
         write_tile_blocks(tables);
         blocks_.finish(tables, art_);
         write_map_size(tables);
+        write_which_have_maps(tables);
         tables.table("level_width", "int", widths_);
         tables.table("level_height", "int", heights_);
         tables.table("level_blocks", "u8", runs_);
@@ -104,6 +105,15 @@ private:
             first_blocks.push_back(blocks_.cut(plan, member.span).front());
         }
         tables.table("tile_block", "u8", first_blocks);
+    }
+
+    void write_which_have_maps(PuloText& tables) const {
+        std::vector<std::string> truths{"false"};
+        for (const front::Member& level : stage_.family("level")) {
+            truths.emplace_back(setting(level, "map").text.empty() && setting(level, "file").text.empty() ? "false"
+                                                                                                          : "true");
+        }
+        tables.list("level_has_map", "bool", truths);
     }
 
     void write_map_size(PuloText& tables) const {

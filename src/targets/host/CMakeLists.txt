@@ -1,0 +1,1 @@
+pulo_library(host pulo_vm pulo_assets)
