@@ -4,7 +4,11 @@ function(pulo_add_folders parent)
     file(GLOB lists CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${parent}/*/CMakeLists.txt")
     foreach(list IN LISTS lists)
         get_filename_component(folder "${list}" DIRECTORY)
-        add_subdirectory("${folder}")
+        get_filename_component(name "${folder}" NAME)
+        if(parent STREQUAL "bench")
+            string(APPEND name ".dir")  # the benchmark itself is build/bench/NAME
+        endif()
+        add_subdirectory("${folder}" "${PROJECT_BINARY_DIR}/${parent}/${name}")
     endforeach()
 endfunction()
 

@@ -56,7 +56,10 @@ public:
             module_.functions[id].external ? assemble(id, sources, diagnostics) : compile(id, routines[id]);
         }
         shorten_jumps(listings_, program_);
-        for (std::size_t at = 0; at < listings_.size(); ++at) add_section(compiled_[at], std::move(listings_[at].code));
+        outline(listings_, program_);
+        for (Listing& listing : listings_) {
+            if (!listing.code.empty()) add_section(listing.function, std::move(listing.code));
+        }
         add_data(module_, layout_, frames_, program_);
         export_names();
         return std::move(program_);
@@ -130,7 +133,6 @@ private:
         frames_.near_size = std::max(frames_.near_size, end[0]);
         frames_.far_size = std::max(frames_.far_size, end[1]);
         listings_.push_back(write_out(plan.code, id, task, {program_, symbols_, frames_, start[side]}));
-        compiled_.push_back(id);
     }
 
     void settle_convention(FunctionId id, const Plan& plan, const Task& task) {
@@ -168,7 +170,6 @@ private:
     Table<FunctionId, assembly::SymbolId> symbols_;
     Frames frames_;
     std::map<std::uint32_t, FrameEnds> frame_ends_;  ///< by component of the call graph
-    std::vector<FunctionId> compiled_;
     std::vector<Listing> listings_;
     float work_left_ = 0;
     float claims_left_ = 0;

@@ -26,6 +26,7 @@ public:
     }
 
     Listing shorten(const Listing& listing) {
+        made_.function = listing.function;
         for (std::size_t at = 0; at < listing.code.size(); ++at) {
             const Instruction& instruction = listing.code[at];
             if (instruction.mnemonic == Mnemonic::label) {

@@ -40,6 +40,7 @@ struct Places {
 
 /// Instructions, each with the weight of its block.
 struct Listing {
+    ir::FunctionId function{};  ///< that it counts towards
     std::vector<assembly::Instruction> code;
     std::vector<float> weights;
 };

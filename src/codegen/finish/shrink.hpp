@@ -9,4 +9,8 @@ namespace pulo::codegen {
 /// call, jump or return into its condition.
 void shorten_jumps(std::vector<Listing>& listings, const assembly::Program& program);
 
+/// Makes a subroutine of each run of instructions that recurs, where the bytes saved outweigh the cycles lost. A run
+/// that ends in a jump or a return is jumped to instead. The subroutines are added to the listings.
+void outline(std::vector<Listing>& listings, assembly::Program& program);
+
 }  // namespace pulo::codegen

@@ -77,6 +77,7 @@ public:
 
     Listing run(ir::FunctionId function) {
         function_ = &task_.surroundings.module.functions[function];
+        listing_.function = function;
         labels_[0] = places_.functions[function];
         const std::vector<std::size_t> order = order_blocks(blocks_);
         for (std::size_t at = 0; at < order.size(); ++at) {

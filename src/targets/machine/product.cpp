@@ -39,7 +39,8 @@ Product make_product(Bytes file, const assembly::Linked& linked, const Request& 
     return {.file = std::move(file),
             .symbols = assembly::symbol_file(linked),
             .listing = request.listing ? assembly::listing(linked, sources) : "",
-            .report = assembly::size_report(linked)};
+            .report = assembly::size_report(linked),
+            .linked = linked};
 }
 
 }  // namespace pulo::targets

@@ -20,7 +20,8 @@ struct Product {
     Bytes file;           ///< the .tap or .gb
     std::string symbols;  ///< the .sym
     std::string listing;
-    std::string report;  ///< the bytes used and free, by part and by name
+    std::string report;                      ///< the bytes used and free, by part and by name
+    std::optional<assembly::Linked> linked;  ///< for tools that look into the program
 };
 
 /// Names the part that each section counts towards, from the file that it came from, and links the program.
