@@ -83,7 +83,8 @@ const showPicture = (at, width, height) => {
         Object.assign(canvas, { width, height });
         fitCanvas();
     }
-    context.putImageData(new ImageData(new Uint8ClampedArray(player.memory.buffer, at, width * height * 4), width), 0, 0);
+    const pixels = new Uint8ClampedArray(player.memory.buffer, at, width * height * 4);
+    context.putImageData(new ImageData(pixels, width), 0, 0);
 };
 
 /** @type {(text: string) => void} */
@@ -116,7 +117,8 @@ const playSound = (at, count) => {
         soundEnds = Math.ceil((audio.currentTime + SOUND_LEAD_SECONDS) * audio.sampleRate) / audio.sampleRate;
     }
     const buffer = audio.createBuffer(1, count, audio.sampleRate);
-    buffer.copyToChannel(Float32Array.from(new Int16Array(player.memory.buffer, at, count), (level) => level / 32768), 0);
+    const samples = new Int16Array(player.memory.buffer, at, count);
+    buffer.copyToChannel(Float32Array.from(samples, (level) => level / 32768), 0);
     const source = new AudioBufferSourceNode(audio, { buffer });
     source.connect(audio.destination);
     source.start(soundEnds);
@@ -272,7 +274,8 @@ async function main() {
     };
     // The C++ library can name system calls, which the player never makes.
     const system = new Proxy({}, { get: () => () => 0 });
-    const { instance } = await WebAssembly.instantiate(await unpack("#player"), { page, wasi_snapshot_preview1: system });
+    const imports = { page, wasi_snapshot_preview1: system };
+    const { instance } = await WebAssembly.instantiate(await unpack("#player"), imports);
     player = /** @type {Player} */ (/** @type {unknown} */ (instance.exports));
     player._initialize();
     game = player.open_game(...pass(await unpack("#game")));
