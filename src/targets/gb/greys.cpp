@@ -1,0 +1,130 @@
+#include "targets/gb/greys.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "targets/gb/palettes.hpp"
+
+namespace pulo::targets::gb {
+namespace {
+
+using assets::Colour;
+
+/// A lost pixel of edge costs as much as this many pixels that are one shade off.
+constexpr double edge_weight = 6;
+/// Colours that are closer than this lose less when they merge.
+constexpr double plain_difference = 90;
+constexpr int most_rounds = 20;
+
+struct Neighbour {
+    std::size_t swatch;
+    double weight;
+};
+
+struct Swatch {
+    Colour colour;
+    double area = 0;
+    double ideal = 0;    ///< the shade that its brightness asks for
+    double outline = 0;  ///< what it loses by being white
+    std::vector<Neighbour> neighbours;
+};
+
+using Choice = std::vector<int>;
+
+double cost_of_shade(const std::vector<Swatch>& swatches, const Choice& choice, std::size_t n, int shade) {
+    const Swatch& swatch = swatches[n];
+    double cost = swatch.area * (shade - swatch.ideal) * (shade - swatch.ideal) + (shade == 0 ? swatch.outline : 0);
+    for (const auto& [other, weight] : swatch.neighbours) {
+        const double reversal = (choice[other] - shade) * (swatch.ideal - swatches[other].ideal);
+        cost += choice[other] == shade ? weight : weight * std::max(2 * reversal, 0.0);
+    }
+    return cost;
+}
+
+/// Changes one colour at a time while that helps, and gives the cost that is left.
+double improve(const std::vector<Swatch>& swatches, Choice& choice, int shades) {
+    double total = 0;
+    bool changed = true;
+    for (int round = 0; changed && round < most_rounds; ++round) {
+        changed = false;
+        total = 0;
+        for (std::size_t n = 0; n < swatches.size(); ++n) {
+            double least = cost_of_shade(swatches, choice, n, choice[n]);
+            for (int shade = 0; shade < shades; ++shade) {
+                const double cost = cost_of_shade(swatches, choice, n, shade);
+                if (cost >= least) continue;
+                least = cost;
+                choice[n] = shade;
+                changed = true;
+            }
+            total += least;
+        }
+    }
+    return total;
+}
+
+/// From the lightest to the darkest, with their ideals spread over all the shades.
+std::vector<Swatch> make_swatches(const std::map<Colour, int>& areas, int shades) {
+    std::vector<Swatch> swatches;
+    for (const auto& [colour, area] : areas) swatches.push_back({colour, static_cast<double>(area)});
+    std::stable_sort(swatches.begin(), swatches.end(),
+                     [](const Swatch& a, const Swatch& b) { return a.colour.brightness() > b.colour.brightness(); });
+    const bool is_spread =
+        swatches.size() > 1 && swatches.front().colour.brightness() > swatches.back().colour.brightness();
+    const double lightest = is_spread ? swatches.front().colour.brightness() : 255;
+    const double darkest = is_spread ? swatches.back().colour.brightness() : 0;
+    for (Swatch& swatch : swatches)
+        swatch.ideal = (lightest - swatch.colour.brightness()) / (lightest - darkest) * (shades - 1);
+    return swatches;
+}
+
+}  // namespace
+
+void GreyChooser::add(const assets::Image& image) {
+    const auto pixel = [&](int x, int y) { return image.contains(x, y) ? image.at(x, y) : Colour{}; };
+    for (int y = -1; y < image.height; ++y) {
+        for (int x = -1; x < image.width; ++x) {
+            if (pixel(x, y).is_solid()) ++areas_[pixel(x, y)];
+            add_edge(pixel(x, y), pixel(x + 1, y));
+            add_edge(pixel(x, y), pixel(x, y + 1));
+        }
+    }
+}
+
+void GreyChooser::add_edge(Colour one, Colour other) {
+    if (one != other) ++edges_[std::minmax(one, other)];
+}
+
+Shades GreyChooser::choose(int shades, bool keep_off_white) const {
+    std::vector<Swatch> swatches = make_swatches(areas_, shades);
+    std::map<Colour, std::size_t> places;
+    for (const Swatch& swatch : swatches) places.emplace(swatch.colour, places.size());
+    for (const auto& [pair, length] : edges_) {
+        const auto [one, other] = pair;
+        if (!one.is_solid()) {
+            swatches[places.at(other)].outline = keep_off_white ? edge_weight * length : 0;
+            continue;
+        }
+        const double plainness = std::min(std::sqrt(distance_between(one, other)) / plain_difference, 1.0);
+        swatches[places.at(one)].neighbours.push_back({places.at(other), edge_weight * length * plainness});
+        swatches[places.at(other)].neighbours.push_back({places.at(one), edge_weight * length * plainness});
+    }
+
+    Choice best;
+    double least = 0;
+    for (const double bias : {0.5, 0.2, 0.8}) {
+        Choice choice;
+        for (const Swatch& swatch : swatches) choice.push_back(static_cast<int>(swatch.ideal + bias));
+        const double cost = improve(swatches, choice, shades);
+        if (best.empty() || cost < least) std::tie(best, least) = std::pair(choice, cost);
+    }
+    // Art with a colour for each shade was drawn for this machine, and keeps them all.
+    const bool fits_exactly = std::ssize(swatches) == shades;
+    Shades chosen;
+    for (const auto& [colour, place] : places) {
+        chosen[colour] = static_cast<std::uint8_t>(fits_exactly ? static_cast<int>(place) : best[place]);
+    }
+    return chosen;
+}
+
+}  // namespace pulo::targets::gb

@@ -1,0 +1,155 @@
+#include "targets/gb/look.hpp"
+
+#include <algorithm>
+
+#include "targets/gb/objects.hpp"
+#include "targets/gb/palettes.hpp"
+
+namespace pulo::targets::gb {
+namespace {
+
+using assets::cell_size;
+using assets::Colour;
+using assets::Image;
+
+constexpr int tile_shades = 4;
+constexpr int sprite_shades = 3;
+constexpr Colour greys[] = {assets::rgb(0xFFFFFF), assets::rgb(0xAAAAAA), assets::rgb(0x555555), assets::rgb(0)};
+
+bool check_tile(const Image& tile, const assets::Origin& origin, int x, int y, Diagnostics& diagnostics) {
+    const std::size_t colours = colours_in(tile).size();
+    if (colours <= tile_shades) return true;
+    diagnostics.error(
+        origin.span,
+        "the 8x8 pixels of {} have {} colours, counting any background that shows through, and a Game Boy "
+        "tile can have {}; use fewer, or draw a copy for the Game Boy with a name that ends in .gb.png",
+        origin.describe(x, y), colours, tile_shades);
+    return false;
+}
+
+/// A wall must stand out from the sky beside it, even if no one cell holds both.
+void add_edges_between_cells(const assets::SceneArt& art, const std::vector<Image>& cells, GreyChooser& chooser) {
+    std::set<std::pair<std::uint8_t, std::uint8_t>> beside;
+    std::set<std::pair<std::uint8_t, std::uint8_t>> above;
+    for (const assets::CellMap& level : art.levels) {
+        const auto columns = static_cast<std::size_t>(level.columns);
+        for (std::size_t n = 0; n < level.cells.size(); ++n) {
+            if (n % columns > 0) beside.emplace(level.cells[n - 1], level.cells[n]);
+            if (n >= columns) above.emplace(level.cells[n - columns], level.cells[n]);
+        }
+    }
+    for (int n = 0; n < cell_size; ++n) {
+        for (const auto& [left, right] : beside)
+            chooser.add_edge(cells[left].at(cell_size - 1, n), cells[right].at(0, n));
+        for (const auto& [top, bottom] : above)
+            chooser.add_edge(cells[top].at(n, cell_size - 1), cells[bottom].at(n, 0));
+    }
+}
+
+SpriteShades choose_sprite_shades(const GreyChooser& chooser, bool over_white) {
+    SpriteShades chosen{chooser.choose(sprite_shades, over_white)};
+    int sum = 0;
+    int count = 0;
+    for (const auto& [colour, shade] : chosen.shades) {
+        if (shade != 1) continue;
+        sum += colour.brightness();
+        ++count;
+    }
+    chosen.has_dark_middle = sum < count * 128;
+    return chosen;
+}
+
+/// Frames whose colours are all among those of another share its greys, so that an animation does not flash.
+void shade_frames(std::vector<Frame>& frames, bool over_white) {
+    std::vector<ColourSet> sets;
+    sets.reserve(frames.size());
+    for (const Frame& frame : frames) sets.push_back(colours_in(frame.image));
+    std::map<ColourSet, std::vector<Frame*>> families;
+    for (std::size_t n = 0; n < frames.size(); ++n) {
+        const ColourSet* widest = &sets[n];
+        for (const ColourSet& set : sets) {
+            const bool is_wider = set.size() > widest->size();
+            if (is_wider && std::includes(set.begin(), set.end(), sets[n].begin(), sets[n].end())) widest = &set;
+        }
+        families[*widest].push_back(&frames[n]);
+    }
+    for (const auto& [colours, members] : families) {
+        GreyChooser chooser;
+        for (const Frame* const frame : members) chooser.add(frame->image);
+        const SpriteShades chosen = choose_sprite_shades(chooser, over_white);
+        for (Frame* const frame : members) frame->greys = chosen;
+    }
+}
+
+Image in_greys(Image image, const Shades& shades) {
+    for (Colour& pixel : image.pixels) {
+        if (pixel.is_solid()) pixel = greys[shades.at(pixel)];
+    }
+    return image;
+}
+
+Image in_greys(const Image& image, SpriteShades sprite) {
+    for (auto& [colour, shade] : sprite.shades) {
+        if (shade == 2 || (shade == 1 && sprite.has_dark_middle)) ++shade;
+    }
+    return in_greys(image, sprite.shades);
+}
+
+}  // namespace
+
+Scene convert_scene(const assets::SceneArt& art, Diagnostics& diagnostics) {
+    Scene scene;
+    GreyChooser chooser;
+    for (const assets::Art& cell : art.cells) {
+        const assets::Drawing& drawing = cell.on(Target::gb);
+        Image image = in_console_colours(drawing.image);
+        if (!check_tile(image, drawing.origin, 0, 0, diagnostics)) image = Image(cell_size, cell_size, image.at(0, 0));
+        chooser.add(image);
+        scene.cells.push_back(std::move(image));
+    }
+    add_edges_between_cells(art, scene.cells, chooser);
+    scene.cell_greys = chooser.choose(tile_shades);
+
+    for (const assets::Art& frame : art.frames) {
+        const assets::Drawing& drawing = frame.on(Target::gb);
+        const Image image = in_console_colours(drawing.image);
+        scene.frames.push_back({image, cut_into_objects(image, drawing.origin, diagnostics)});
+    }
+    shade_frames(scene.frames, scene.cell_greys.at(scene.cells[0].at(0, 0)) == 0);
+    return scene;
+}
+
+assets::SceneArt as_shown(const assets::SceneArt& art, Diagnostics& diagnostics) {
+    const Scene scene = convert_scene(art, diagnostics);
+    assets::SceneArt shown = art;
+    for (std::size_t n = 0; n < art.cells.size(); ++n)
+        shown.cells[n].common.image = in_greys(scene.cells[n], scene.cell_greys);
+    for (std::size_t n = 0; n < art.frames.size(); ++n) {
+        shown.frames[n].common.image = in_greys(scene.frames[n].image, scene.frames[n].greys);
+    }
+    shown.background = shown.cells[0].common.image.at(0, 0);
+    shown.text_ink = greys[0];
+    shown.text_paper = greys[tile_shades - 1];
+    return shown;
+}
+
+Image as_shown(const assets::Art& art, Diagnostics& diagnostics) {
+    const assets::Drawing& drawing = art.on(Target::gb);
+    const Image image = in_console_colours(drawing.image);
+    GreyChooser chooser;
+    chooser.add(image);
+    constexpr int largest_sheet = 512 * 512;
+    const bool has_holes = std::find(image.pixels.begin(), image.pixels.end(), Colour{}) != image.pixels.end();
+    if (has_holes && image.width * image.height <= largest_sheet) {
+        cut_into_objects(image, drawing.origin, diagnostics);
+        return in_greys(image, choose_sprite_shades(chooser, true));
+    }
+    for (int y = 0; y < image.height && !diagnostics.is_full(); y += cell_size) {
+        for (int x = 0; x < image.width && !diagnostics.is_full(); x += cell_size) {
+            check_tile(image.cropped({x, y, cell_size, cell_size}), drawing.origin, x, y, diagnostics);
+        }
+    }
+    return in_greys(image, chooser.choose(tile_shades));
+}
+
+}  // namespace pulo::targets::gb
