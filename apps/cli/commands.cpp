@@ -1,0 +1,109 @@
+// The commands that are little more than one call of libpulo.
+#include "commands.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "job.hpp"
+#include "player/player.hpp"
+#include "pulo/build.hpp"
+
+namespace pulo::cli {
+namespace {
+
+void say_how_to_go_on(const std::string& folder) {
+    say(fmt::format("Play it with: pulo play {}", shell_quoted(folder)));
+    say(fmt::format("While it plays, edit and save {}", (std::filesystem::path(folder) / "game.pulo").string()));
+}
+
+/// "game.sym" for "game.tap". It is never the output itself.
+std::string beside(const std::string& output, const std::string& extension) {
+    const std::string path = std::filesystem::path(output).replace_extension(extension).string();
+    return path == output ? output + extension : path;
+}
+
+Platform platform_named(const std::string& name) {
+    if (name == "zx") return Platform::zx;
+    return name == "gb" ? Platform::gb : Platform::web;
+}
+
+}  // namespace
+
+Exit new_command(const Arguments& arguments) {
+    if (!reported(create_project(arguments.output, arguments.from))) return Exit::fault;
+    say(fmt::format("Started a game in {}, from the example '{}'.", arguments.output, arguments.from));
+    say_how_to_go_on(arguments.output);
+    return Exit::done;
+}
+
+Exit import_command(const Arguments& arguments) {
+    if (!reported(import_project(source_of(arguments), arguments.output))) return Exit::fault;
+    say(fmt::format("Imported {} into {}.", arguments.game, arguments.output));
+    say_how_to_go_on(arguments.output);
+    return Exit::done;
+}
+
+Exit check_command(const Arguments& arguments) {
+    const Outcome<Game> game = Game::compile(source_of(arguments));
+    show_messages(game.messages);
+    if (game && game.messages.empty()) say(fmt::format("{} has no errors.", arguments.game));
+    return game ? Exit::done : Exit::fault;
+}
+
+Exit play_command(const Arguments& arguments) {
+    const Job job(arguments);
+    player::Options options{.source = source_of(arguments),
+                            .game = job.game_options(),
+                            .record = arguments.record,
+                            .full_screen = arguments.full_screen,
+                            .mute = arguments.mute,
+                            .show_messages = show_messages};
+    if (!arguments.keys.empty()) {
+        options.replay = job.load_keys();
+        if (!options.replay) return Exit::fault;
+    }
+    switch (player::play(options)) {
+        case player::Ending::closed: return Exit::done;
+        case player::Ending::no_display:
+            complain(
+                fmt::format("there is no display to open a window on; to play without one, try: "
+                            "pulo run {} --ticks 300 --gif game.gif",
+                            shell_quoted(arguments.game)));
+            return Exit::fault;
+        default: return Exit::fault;
+    }
+}
+
+Exit build_command(const Arguments& arguments) {
+    Job job(arguments);
+    std::optional<Build> built =
+        reported(build(job.source(), {platform_named(arguments.target), arguments.unattended, arguments.listing}));
+    if (!built) return Exit::fault;
+
+    // A device such as /dev/null has nothing beside it.
+    std::error_code error;
+    const bool is_file = !std::filesystem::is_other(arguments.output, error);
+    std::vector<OutputFile> files{{arguments.output, std::move(built->file)}};
+    if (is_file && !built->symbols.empty())
+        files.push_back({beside(arguments.output, ".sym"), std::move(built->symbols)});
+    if (is_file && !built->listing.empty())
+        files.push_back({beside(arguments.output, ".lst"), std::move(built->listing)});
+    if (!job.write(files)) return Exit::fault;
+
+    std::string names;
+    for (const OutputFile& file : files) names += (names.empty() ? "" : ", ") + file.path;
+    say("Wrote " + names + ".");
+    say_lines(built->report);
+    return Exit::done;
+}
+
+Exit preview_command(const Arguments& arguments) {
+    Job job(arguments);
+    const std::optional<Picture> picture = reported(preview(job.source(), look_named(arguments.target)));
+    if (!picture || !job.write({{arguments.output, encode_png(*picture)}})) return Exit::fault;
+    say(fmt::format("Wrote {}, {} by {} pixels.", arguments.output, picture->width, picture->height));
+    return Exit::done;
+}
+
+}  // namespace pulo::cli

@@ -1,0 +1,32 @@
+#include "player/keeper.hpp"
+
+#include <SDL.h>
+
+#include <memory>
+
+namespace pulo::player {
+
+Keeper::Keeper(const Options& options) : options_(options) {
+    if (options.replay) return;
+    const std::unique_ptr<char, decltype(&SDL_free)> folder(SDL_GetPrefPath(nullptr, "pulo"), SDL_free);
+    if (!folder) {
+        options.show_messages("pulo: warning: you have no data folder that can be written, so nothing will be saved\n");
+        return;
+    }
+    const SaveFile file(std::string(folder.get()) + "saves", options.source.path);
+    Outcome<std::string> loaded = file.load();
+    options.show_messages(loaded.messages);
+    if (!loaded) return;
+    file_ = file;
+    saved_ = std::move(*loaded);
+}
+
+void Keeper::keep(const Play& play) {
+    std::string current = play.saved();
+    if (!file_ || current.empty() || current == settled_) return;
+    options_.show_messages(file_->store(current).messages);
+    saved_ = current;
+    settled_ = std::move(current);
+}
+
+}  // namespace pulo::player

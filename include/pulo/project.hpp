@@ -1,0 +1,37 @@
+// Starting projects, previewing their art, and writing files safely.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pulo/game.hpp"
+#include "pulo/media.hpp"
+#include "pulo/outcome.hpp"
+
+namespace pulo {
+
+/// The example games that a project can start from.
+std::vector<std::string> template_names();
+
+/// Copies an example into the folder. If any of its files is there already, nothing is written.
+Outcome<Done> create_project(const std::string& folder, const std::string& template_name);
+
+/// Writes an `.agd` or `.apj` game into the folder as a Pulo project, on the same terms.
+Outcome<Done> import_project(const Source& source, const std::string& folder);
+
+/// Draws a picture or a map at 1:1.
+Outcome<Picture> preview(const Source& source, Look look = Look::full);
+
+struct OutputFile {
+    std::string path;
+    std::string contents;
+};
+
+/// Replaces the files only once all of them are safely written, so a failure or a kill leaves each old one whole.
+Outcome<Done> write_files(const std::vector<OutputFile>& files);
+
+/// The text with nothing in it that a terminal would obey, line ends included.
+std::string terminal_safe(std::string_view text);
+
+}  // namespace pulo

@@ -1,0 +1,41 @@
+#include "api/packers.hpp"
+
+#include "agd/packer.hpp"
+#include "assets/scene_packer.hpp"
+#include "assets/sound/packer.hpp"
+#include "targets/host/scene_packer.hpp"
+#include "targets/zx/look.hpp"
+#include "targets/zx/scene_packer.hpp"
+
+namespace pulo::api {
+namespace {
+
+std::string pack_pixels(const assets::SceneArt& art, Target target, Look look, Diagnostics& diagnostics) {
+    if (target == Target::zx) return targets::zx::pack_scene(art, diagnostics);
+    if (look == Look::zx) return targets::host::pack_scene(targets::zx::as_shown(art, diagnostics));
+    return targets::host::pack_scene(art);
+}
+
+}  // namespace
+
+front::Packed pack_assets(const front::Catalogue& catalogue, Target target, Look look, Workspace& workspace) {
+    Diagnostics& diagnostics = workspace.diagnostics;
+    front::Packed packed;
+    if (agd::is_classic(catalogue)) {
+        packed = agd::pack_classic(catalogue, target, *workspace.files, workspace.sources, diagnostics);
+    } else if (assets::has_scene(catalogue)) {
+        assets::PackedScene scene = assets::pack_scene(catalogue, *workspace.files, workspace.sources, diagnostics);
+        packed = std::move(scene.tables);
+        packed.source += pack_pixels(scene.art, target, look, diagnostics);
+    }
+    if (catalogue.families.contains("sound"))
+        packed.source += assets::pack_sound(catalogue, workspace.sources, diagnostics);
+    return packed;
+}
+
+assets::Image image_in_look(const assets::Art& art, Look look, Diagnostics& diagnostics) {
+    if (look == Look::zx) return targets::zx::as_shown(art, diagnostics);
+    return art.common.image;
+}
+
+}  // namespace pulo::api

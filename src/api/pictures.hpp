@@ -1,0 +1,11 @@
+// Between the assets' images and the public `Picture`, whose pixels are laid out alike.
+#pragma once
+
+#include "assets/image.hpp"
+#include "pulo/media.hpp"
+
+namespace pulo::api {
+
+Picture to_picture(const assets::Image& image);
+
+}  // namespace pulo::api

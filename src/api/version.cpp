@@ -1,0 +1,7 @@
+#include "pulo/pulo.hpp"
+
+namespace pulo {
+
+std::string_view version() { return PULO_VERSION; }
+
+}  // namespace pulo

@@ -1,0 +1,1 @@
+pulo_library(runtime pulo_vm pulo_host)

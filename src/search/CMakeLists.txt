@@ -1,0 +1,3 @@
+find_package(Threads REQUIRED)
+
+pulo_library(search pulo_ir pulo_runtime Threads::Threads)

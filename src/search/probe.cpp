@@ -1,0 +1,57 @@
+#include "search/probe.hpp"
+
+#include <cstring>
+
+#include "search/difference.hpp"
+
+namespace pulo::search {
+
+Probe::Probe(const Problem& problem) : problem_(&problem), session_(*problem.start) {}
+
+Probe::Result Probe::begin() {
+    session_ = *problem_->start;
+    streak_ = 0;
+    return judge();
+}
+
+Probe::Result Probe::step(Keys keys) {
+    session_.step(keys);
+    return judge();
+}
+
+Probe::Result Probe::judge() {
+    if (session_.clock().stop == vm::Stop::fault) return Result::faulted;
+    streak_ = session_.machine().call(*problem_->condition).value_or(0) != 0 ? streak_ + 1 : 0;
+    if (streak_ > problem_->lasting) return Result::solved;
+    return session_.has_ended() ? Result::finished : Result::going;
+}
+
+const Bytes& Probe::whole_state() {
+    session_.save(state_);
+    state_.resize(state_.size() + sizeof streak_);
+    std::memcpy(&state_[state_.size() - sizeof streak_], &streak_, sizeof streak_);
+    return state_;
+}
+
+Bytes Probe::pack(ByteView base) { return difference(base, whole_state()); }
+
+void Probe::unpack(ByteView base, ByteView packed) {
+    apply_difference(base, packed, state_);
+    const std::size_t size = state_.size() - sizeof streak_;
+    session_.restore(ByteView(state_).first(size));
+    std::memcpy(&streak_, &state_[size], sizeof streak_);
+}
+
+void Probe::normalise(bool forget_idle) {
+    session_.take_counts({});
+    if (!forget_idle) return;
+    for (const vm::Variable* variable : problem_->idle) {
+        const ByteView first = problem_->start->machine().bytes(*variable);
+        if (std::memcmp(first.data(), machine().bytes(*variable).data(), first.size()) == 0) continue;
+        for (std::size_t at = 0; at < variable->length; ++at) {
+            session_.machine().write(*variable, at, problem_->start->machine().read(*variable, at));
+        }
+    }
+}
+
+}  // namespace pulo::search
