@@ -34,6 +34,12 @@ struct Shared {
     std::vector<FunctionId> readers;
 };
 
+/// A place at which what a store wrote may be read.
+struct Escape {
+    ValueId store{};
+    Place place;
+};
+
 bool grow(Range& range, Growth& growth, const Range& more) {
     const Range grown = join(range, more);
     if (grown == range) return false;
@@ -82,7 +88,7 @@ private:
         Shared result;
         bool is_called = false;
         std::unordered_map<ValueId, Growth> phis;
-        std::unordered_map<ValueId, std::vector<Place>> escapes;  ///< where each store may be seen
+        std::vector<Escape> escapes;
     };
 
     void declare(const Function& function) {
@@ -115,8 +121,7 @@ private:
                     std::vector<FunctionId>& readers = globals_[it.global].readers;
                     if (readers.empty() || readers.back() != id) readers.push_back(id);
                 } else if (it.op == Op::store) {
-                    find_escapes(function, it, {block}, position + 1, escape_depth,
-                                 states_[id].escapes[code[position]]);
+                    find_escapes(function, code[position], {block}, position + 1, escape_depth, states_[id].escapes);
                 } else if (ir::is_comparison(it.op)) {
                     if (const auto bound = ir::constant_of(function, it.operands[1]))
                         add_hints(id, it.operands[0], *bound);
@@ -137,24 +142,25 @@ private:
         growth.hints.insert(growth.hints.end(), {low_word(bound - 1), bound});
     }
 
-    /// Collects the places at which what `store` wrote may be read, going on from a position in a block.
-    void find_escapes(const Function& function, const Instruction& store, Place entered, std::size_t position,
-                      int depth, std::vector<Place>& escapes) const {
+    /// Collects the places at which what a store wrote may be read, going on from a position in a block.
+    void find_escapes(const Function& function, ValueId value, Place entered, std::size_t position, int depth,
+                      std::vector<Escape>& escapes) const {
+        const Instruction& store = function.values[value];
         constexpr std::size_t longest_look = 32;
         const BlockId id = entered.towards.value_or(entered.block);
         const Block& block = function.blocks[id];
-        if (block.code.size() > position + longest_look) return escapes.push_back(entered);
+        if (block.code.size() > position + longest_look) return escapes.push_back({value, entered});
         for (; position < block.code.size(); ++position) {
             const Instruction& it = function.values[block.code[position]];
-            if (may_read(it, store.global, context_)) return escapes.push_back(entered);
+            if (may_read(it, store.global, context_)) return escapes.push_back({value, entered});
             if (it.op == Op::store && it.global == store.global && ir::index_of(it) == ir::index_of(store)) return;
         }
-        if (depth == 0 || block.successors.size() != 2) return escapes.push_back(entered);
+        if (depth == 0 || block.successors.size() != 2) return escapes.push_back({value, entered});
         for (const BlockId next : block.successors) {
             if (function.blocks[next].predecessors.size() == 1) {
-                find_escapes(function, store, {id, next}, 0, depth - 1, escapes);
+                find_escapes(function, value, {id, next}, 0, depth - 1, escapes);
             } else {
-                escapes.push_back({id, next});
+                escapes.push_back({value, {id, next}});
             }
         }
     }
@@ -180,6 +186,12 @@ private:
             for (const BlockId block : function.blocks.ids()) {
                 if (ranges.reached.contains(block)) again |= update_block(id, block);
             }
+        }
+        // Only now, since a store is judged by tests that come after it.
+        for (const Escape& escape : states_[id].escapes) {
+            if (!ranges.reached.contains(escape.place.block)) continue;
+            const Instruction& store = function.values[escape.store];
+            add_to(globals_[store.global], ranges.at(store.operands[0], escape.place));
         }
     }
 
@@ -230,10 +242,7 @@ private:
     void pass_on(FunctionId id, BlockId block, ValueId value) {
         const Instruction& it = module_.functions[id].values[value];
         const FunctionRanges& ranges = found_[index(id)];
-        if (it.op == Op::store) {
-            for (const Place place : states_[id].escapes[value])
-                add_to(globals_[it.global], ranges.at(it.operands[0], place));
-        } else if (it.op == Op::leave && !it.operands.empty()) {
+        if (it.op == Op::leave && !it.operands.empty()) {
             add_to(states_[id].result, ranges.at(it.operands[0], {block}));
         } else if (it.op == Op::call) {
             State& callee = states_[it.callee];

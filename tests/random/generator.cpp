@@ -26,7 +26,12 @@ std::string Generator::program() {
     line("var trail: u16 = 1");
     line("function note(seen: u16) { trail = (trail << 1 | trail >> 15) + seen }");
     places_.push_back({"trail", Type::u16, false});
-    for (int count = 2 + roll(5); count > 0; --count) declare_variable();
+    for (int count = 1 + roll(2); count > 0; --count) {
+        tame_.push_back({fresh("hidden"), whole_type(), false});
+        line(fmt::format("var {}: {} = {}", tame_.back().name, name_of(tame_.back().type), roll(4)));
+        places_.push_back(tame_.back());
+    }
+    for (int count = 2 + roll(4); count > 0; --count) declare_variable();
     for (int count = roll(4); count > 0; --count) declare_array();
     if (one_in(2)) declare_records();
     if (one_in(4)) declare_family();
@@ -169,14 +174,13 @@ void Generator::declare_main() {
     for (std::size_t slot = 1; slot <= kinds_.size(); ++slot)
         line(fmt::format("become(Actor({}), {})", slot, any_of(kinds_)));
     // Going round several times keeps the variables from being mere constants.
-    open("repeat " + std::to_string(2 + roll(4)));
+    open("repeat " + std::to_string(2 + roll(7)));
     const std::size_t outer = places_.size();
     statements(2 + roll(6), 3);
     if (!kinds_.empty()) use_actors(1);
-    for (std::size_t count = 0; count < callables_.size(); ++count)
-        line(fmt::format("note(u16({}))", call(Type::u16, 2)));
+    for (std::size_t count = 0; count < callables_.size(); ++count) note(call(Type::u16, 2));
     for (const Place& place : std::vector(places_)) {
-        if (one_in(2)) line(fmt::format("note(u16({}))", element(place, 0)));
+        if (one_in(2)) note(element(place, 0));
     }
     places_.resize(outer);
     close();

@@ -83,6 +83,7 @@ private:
     void block(const std::string& head, int depth, const std::vector<Place>& locals = {});
     void declare_local();
     void assign();
+    void note(const std::string& value);
     void keep_in_bounds();
     void choose(int depth);
     void match(int depth);
@@ -91,6 +92,7 @@ private:
     void loop(int depth);
     void counted_loop(int laps, int depth);
     void open_loop(int laps, int depth);
+    void wrapping_loop(int laps, int depth);
     void sweep(int depth);
     void loop_body(const std::string& head, int laps, int depth, const std::vector<Place>& locals,
                    const std::string& first = {});
@@ -116,6 +118,7 @@ private:
     bool likes_small_numbers_ = false;
 
     std::vector<Place> places_;  ///< those in scope
+    std::vector<Place> tame_;    ///< only `keep_in_bounds` changes these
     std::vector<Place> viewable_;
     std::vector<Place> records_;
     std::vector<Callable> callables_;

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "random/generator.hpp"
 
 namespace pulo::random_programs {
@@ -19,9 +21,10 @@ void Generator::statement(int depth) {
     switch (roll(depth > 0 ? 19 : 12)) {
         case 0:
         case 1: return declare_local();
-        case 2: return line(fmt::format("note(u16({}))", expression(whole_type(), 3)));
-        case 3: return line(fmt::format("note(u16({}))", call(whole_type(), 2)));
-        case 4: return keep_in_bounds();
+        case 2: return note(expression(whole_type(), 3));
+        case 3: return note(call(whole_type(), 2));
+        case 4:
+        case 7: return keep_in_bounds();
         case 5: return leave_early();
         case 6: return one_in(2) ? copy_record() : assign();
         case 12:
@@ -58,19 +61,28 @@ void Generator::assign() {
     if (place.type == Type::fixed) sign = any_of({"", "+", "-"});
     if (place.type < Type::fixed && one_in(2)) sign = any_of({"+", "+", "+", "-", "-", "*", "/", "%", "&", "|", "^"});
     line(fmt::format("{} {}= {}", target, sign, operand(place.type, roll(4))));
+    if (place.type < Type::fixed && one_in(3)) note(element(place, 0));
+}
+
+void Generator::note(const std::string& value) {
+    // A call hides loops from some passes, so sometimes there is none.
+    if (one_in(3)) return line(fmt::format("trail = trail * 3 + u16({})", value));
+    line(fmt::format("note(u16({}))", value));
 }
 
 /// The timers and clamps from which games' small ranges come.
 void Generator::keep_in_bounds() {
-    const Place place = any_place(true);
+    const Place place = one_in(3) ? any_place(true) : any_of(tame_);
     if (place.type >= Type::fixed) return assign();
     const std::string target = element(place, -1);
     const bool rises = one_in(2);
     line(fmt::format("{} {}= {}", target, rises ? '+' : '-', any_of({1, 1, 1, 2, 5})));
+    if (one_in(4)) note(call(place.type, 1));
     const char* sign = rises ? any_of({">", ">=", "=="}) : any_of({"<", "<=", "=="});
     open(fmt::format("if ({} {} {})", target, sign, literal(place.type)));
     line(fmt::format("{} = {}", target, literal(place.type)));
     close();
+    if (one_in(2)) note(target);
 }
 
 void Generator::choose(int depth) {
@@ -124,6 +136,7 @@ void Generator::loop(int depth) {
     const int laps = std::min(one_in(10) ? any_of({16, 255, 256, 300}) : 1 + roll(6), most_laps / laps_);
     if (one_in(5)) return sweep(depth);
     if (one_in(4)) return open_loop(std::min(laps, 100), depth);
+    if (one_in(3) && 8 * laps_ <= most_laps) return wrapping_loop(8, depth);
     counted_loop(laps, depth);
 }
 
@@ -153,6 +166,34 @@ void Generator::open_loop(int laps, int depth) {
     if (one_in(3))
         return loop_body("loop", laps, depth, {}, fmt::format("if not ({}) {{ break }} else {{ {} }}", test, advance));
     loop_body("while " + test, laps, depth, {}, advance);
+}
+
+/// A counter that starts anywhere, so it may wrap, or start beyond its bound. `laps` is a power of two.
+void Generator::wrapping_loop(int laps, int depth) {
+    const Place counter{fresh("n"), whole_type(), false};
+    const std::string bound = fresh("v");
+    const std::string_view type = name_of(counter.type);
+    const bool rises = !one_in(3);
+    const bool is_ordered = rises && one_in(2);
+    const std::string start = operand(counter.type, 1);
+    line(fmt::format("var {}: {} = {}", counter.name, type, is_ordered ? fmt::format("({} & 7)", start) : start));
+    const std::string distance = fmt::format("({} & {})", operand(counter.type, 1), laps - 1);
+    line(fmt::format(
+        "const {}: {} = {}", bound, type,
+        is_ordered ? distance : fmt::format("{0} {1} {2} {1} 1", counter.name, rises ? '+' : '-', distance)));
+    const std::string test = fmt::format("{} {} {}", counter.name, is_ordered ? "<" : "!=", bound);
+    const bool tests_first = one_in(2);
+    const std::string fixed = leaf(Type::i16, -1);
+    const int outer_loops = std::exchange(loops_, 0);  // `continue` would skip the step
+    laps_ *= laps;
+    open(tests_first ? "while " + test : "loop");
+    note(one_in(3) ? "1" : fmt::format("(int({}) * {} + {})", counter.name, any_of({1, 3, 32, -5}), fixed));
+    if (one_in(2)) block("if " + condition(1), std::min(depth, 1));
+    line(fmt::format("{} {}= 1", counter.name, rises ? '+' : '-'));
+    if (!tests_first) line(fmt::format("if not ({}) {{ break }}", test));
+    close();
+    laps_ /= laps;
+    loops_ = outer_loops;
 }
 
 void Generator::sweep(int depth) {
