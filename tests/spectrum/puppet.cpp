@@ -28,10 +28,11 @@ picture figure {
 }
 const glyphs = "ABC"
 
-export var orders: u8[8]
-export var sprite_orders: u8[96]
-export var change_orders: u8[96]
-export var character_orders: u8[96]
+// The test writes these, so they are declared as hardware, at the far end of the stack.
+export var orders: u8[8] at 0x8110
+export var sprite_orders: u8[96] at 0x8118
+export var change_orders: u8[96] at 0x8178
+export var character_orders: u8[96] at 0x81D8
 export var map_address: u16
 
 asm function spend(rounds: u16 in bc) """
@@ -109,16 +110,19 @@ MemoryFiles game_files(const PuppetOptions& options) {
 
 Puppet::Puppet(const PuppetOptions& options) {
     MemoryFiles files = game_files(options);
-    const Built built = build_program(files, Target::zx, [&](Files& from, Sources& sources, Diagnostics& diagnostics) {
-        return [&](const front::Catalogue& catalogue) {
-            assets::PackedScene scene = assets::pack_scene(catalogue, from, sources, diagnostics);
-            art_ = scene.art;
-            look_ = targets::zx::convert_scene(art_, diagnostics);
-            scene.tables.source += targets::zx::pack_scene(art_, diagnostics);
-            scene.tables.source += assets::pack_sound(catalogue, sources, diagnostics);
-            return scene.tables;
-        };
-    });
+    const Built built = build_program(
+        files, Target::zx,
+        [&](Files& from, Sources& sources, Diagnostics& diagnostics) {
+            return [&](const front::Catalogue& catalogue) {
+                assets::PackedScene scene = assets::pack_scene(catalogue, from, sources, diagnostics);
+                art_ = scene.art;
+                look_ = targets::zx::convert_scene(art_, diagnostics);
+                scene.tables.source += targets::zx::pack_scene(art_, diagnostics);
+                scene.tables.source += assets::pack_sound(catalogue, sources, diagnostics);
+                return scene.tables;
+            };
+        },
+        true);
     if (!built.error.empty()) throw std::runtime_error(built.error);
     machine_ = std::make_unique<Spectrum>(built.product.file, parse_symbols(built.product.symbols),
                                           SpectrumOptions{.follow_beam = true});

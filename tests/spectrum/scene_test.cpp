@@ -111,9 +111,11 @@ TEST(SpectrumScene, KeepsTimeWithTenSpritesWhileScrolling) {
     puppet.play({.redraw = true});
     puppet.play({});
     for (int number = 0; number < 100; ++number) {
+        puppet.machine().start_profile();
         const Counters took = puppet.play(busy_tick(number, 10, 6));
         ASSERT_EQ(took.frames, 2) << "tick " << number;
-        ASSERT_LT(took.busy, 2 * Spectrum::frame_length) << "tick " << number;
+        ASSERT_LT(took.busy, 2 * Spectrum::frame_length) << "tick " << number << "\n"
+                                                         << puppet.machine().describe_profile();
     }
 }
 

@@ -99,4 +99,12 @@ std::vector<ProfileEntry> Machine::profile() const {
     return entries;
 }
 
+std::string Machine::describe_profile(std::size_t lines, std::uint64_t ticks) const {
+    std::vector<ProfileEntry> entries = profile();
+    entries.resize(std::min(lines, entries.size()));
+    std::string text;
+    for (const auto& [symbol, cycles] : entries) text += fmt::format("{:>9} {}\n", cycles / ticks, symbol);
+    return text;
+}
+
 }  // namespace pulo::support

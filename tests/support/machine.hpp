@@ -80,6 +80,8 @@ public:
     void start_profile();
     /// The cycles spent between each symbol and the next, most first.
     std::vector<ProfileEntry> profile() const;
+    /// Its first `lines`, as text, with the cycles divided by `ticks`.
+    std::string describe_profile(std::size_t lines = 20, std::uint64_t ticks = 1) const;
 
 protected:
     static constexpr int nowhere = -1;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "opt/optimise.hpp"
 #include "support/game_boy.hpp"
 #include "support/spectrum.hpp"
@@ -71,6 +73,15 @@ Outcome run_on_vm(const std::string& source, bool optimise) {
     return outcome;
 }
 
+/// A variable whose name a driver's label has taken gains an underscore.
+std::string symbol_of(const ir::Global& global, const ir::Module& module, const Machine& machine) {
+    const std::string renamed = global.name + '_';
+    const auto is_so_named = [&](const auto& other) { return other.name == renamed; };
+    const bool is_another = std::any_of(module.globals.begin(), module.globals.end(), is_so_named) ||
+                            std::any_of(module.functions.begin(), module.functions.end(), is_so_named);
+    return machine.has_symbol(renamed) && !is_another ? renamed : global.name;
+}
+
 Outcome run_on_cpu(const std::string& source, Target target, bool with_listing) {
     Built built = build_program(source, target, with_listing);
     if (!built.error.empty()) return {built.error};
@@ -87,7 +98,8 @@ Outcome run_on_cpu(const std::string& source, Target target, bool with_listing) 
     for (const ir::Global& global : built.module.globals) {
         if (!is_watched(global)) continue;
         const int width = global.type == ir::Type::word ? 2 : 1;
-        outcome.values[global.name] = read_global(*machine, global.name, global.length, width);
+        outcome.values[global.name] =
+            read_global(*machine, symbol_of(global, built.module, *machine), global.length, width);
     }
     return outcome;
 }
