@@ -57,8 +57,8 @@ int Builder::ones(Byte value) const { return value.is_number() ? value.number() 
 Byte Builder::shared(Action action, Byte x, Byte y, int ones) {
     if (ones == 0) return zero;
     const std::tuple key{action, x, y};
-    for (auto [found, end] = made_.equal_range(key); scope_ && found != end; ++found) {
-        if (dominators_.dominates(found->second.first, *scope_)) return found->second.second;
+    for (auto [found, end] = made_.equal_range(key); found != end; ++found) {
+        if (is_within(found->second.first)) return found->second.second;
     }
     const Byte result = emit(action, x, y);
     origins_.resize(routine_.variables);

@@ -18,6 +18,9 @@ public:
     void move_to(std::size_t block, std::optional<ir::BlockId> scope);
     void set_span(Span span) { span_ = span; }
     std::size_t block() const { return block_; }
+    std::optional<ir::BlockId> scope() const { return scope_; }
+    /// Whether what was made in that scope can be used here.
+    bool is_within(ir::BlockId scope) const { return scope_ && dominators_.dominates(scope, *scope_); }
 
     void append(Step step);
     /// A step with a new variable as its result, just as it is asked for.

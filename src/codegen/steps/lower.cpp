@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codegen/steps/builder.hpp"
+#include "codegen/steps/values.hpp"
 #include "ir/edit.hpp"
 #include "ir/ops.hpp"
 
@@ -22,14 +22,15 @@ public:
           convention_(surroundings.conventions[id]),
           dominators_(function_),
           build_(routine_, dominators_),
-          words_(function_.values.size()),
+          values_(function_, dominators_, surroundings.layout, build_),
           carriers_(function_.values.size()) {}
 
     Routine run() {
         routine_.blocks.resize(function_.blocks.size() + 1);
         for (const Type type : function_.parameters) {
-            parameters_.push_back(new_word(type));
-            append_bytes(routine_.parameters, parameters_.back(), type);
+            const Word parameter = new_word(type);
+            values_.add_parameter(parameter);
+            append_bytes(routine_.parameters, parameter, type);
         }
         build_.set_span(function_.span);
         finish({Action::jump}, {start_of(BlockId::entry)});
@@ -42,7 +43,7 @@ public:
             build_.move_to(start_of(block), block);
             for (const ValueId value : function_.blocks[block].code) {
                 build_.set_span(function_.values[value].span);
-                words_[value] = translate(value);
+                values_.set(value, translate(value));
             }
         }
         return std::move(routine_);
@@ -56,24 +57,12 @@ private:
         if (type == Type::word) bytes.push_back(word.high);
     }
 
-    static Word widened(Byte byte) { return {byte, Byte::of(0)}; }
-
     Word new_word(Type type) {
         const Byte low = routine_.new_variable();
         return type == Type::word ? Word{low, routine_.new_variable()} : widened(low);
     }
 
-    /// A byte has a high half of zero.
-    Word word(ValueId value) const {
-        const ir::Instruction& instruction = function_.values[value];
-        switch (instruction.op) {
-            case Op::constant: return Word::of(instruction.number);
-            case Op::parameter: return parameters_[instruction.number];
-            case Op::address:
-                return around_.layout.address(around_.layout.row_of({instruction.global}), instruction.number);
-            default: return words_[value];
-        }
-    }
+    Word word(ValueId value) { return values_.plain(value); }
 
     Word translate(ValueId value) {
         const ir::Instruction& instruction = function_.values[value];
@@ -90,13 +79,14 @@ private:
             case Op::call: return call(instruction);
             case Op::check: break;
             case Op::jump: finish({Action::jump}, {edge(0)}); break;
-            case Op::branch: branch_if_zero(operand(0).low, edge(1), edge(0)); break;
+            case Op::branch: branch(instruction.operands[0]); break;
             case Op::select: select(operand(0).low); break;
             case Op::leave: leave(instruction.operands.empty() ? Word() : operand(0)); break;
             default:
-                if (ir::is_comparison(instruction.op)) return widened(compare(instruction, operand(0), operand(1)));
-                if (instruction.type == Type::word) return calculate(instruction.op, operand(0), operand(1));
-                return widened(calculate(instruction.op, operand(0).low, operand(1).low));
+                if (ir::is_comparison(instruction.op)) return widened(compare(instruction));
+                const Word x = values_.biased(instruction.operands[0], values_.bias(value));
+                if (instruction.type == Type::word) return calculate(instruction.op, x, operand(1));
+                return widened(calculate(instruction.op, x.low, operand(1).low));
         }
         return {};
     }
@@ -126,8 +116,12 @@ private:
         }
     }
 
-    Byte compare(const ir::Instruction& comparison, Word x, Word y) {
+    Byte compare(const ir::Instruction& comparison) {
         const Op op = comparison.op;
+        const bool keeps_bias = ir::is_equality(op) && ir::constant_of(function_, comparison.operands[1]);
+        const Row* bias = keeps_bias ? values_.bias(comparison.operands[0]) : nullptr;
+        const Word x = values_.biased(comparison.operands[0], bias);
+        const Word y = values_.biased(comparison.operands[1], bias);
         if (ir::is_equality(op)) return build_.equal(x, y, op == Op::not_equal);
         if (op <= Op::at_least_unsigned) return build_.less(x, y, op == Op::at_least_unsigned);
         const bool is_word = function_.values[comparison.operands[0]].type == Type::word;
@@ -141,9 +135,15 @@ private:
 
     Byte raw_cell(Word address) { return add_cell({.address = address, .exposed = true, .fleeting = true}); }
 
-    Word element_address(const Row& row, Word position) {
-        if (position.is_number()) return around_.layout.address(row, position.number() * row.stride);
+    Word element_address(const Row& row, std::optional<ValueId> subscript) {
         const Word start = around_.layout.address(row, 0);
+        if (!subscript) return start;
+        const Word position = word(*subscript);
+        if (position.is_number()) return around_.layout.address(row, position.number() * row.stride);
+        if (can_bias(row, function_.values[*subscript].type)) {
+            const Word address = values_.biased(*subscript, &row);
+            return row.within_page ? Word{address.low, start.high} : address;
+        }
         if (!row.within_page) return build_.add(build_.shift_left(position, row.stride - 1), start);
         return {build_.add(build_.shift_left(position.low, row.stride - 1), start.low), start.high};
     }
@@ -154,14 +154,14 @@ private:
         const std::optional<ValueId> subscript = ir::index_of(access);
         const Word position = subscript ? word(*subscript) : Word::of(0);
         const Row& row = around_.layout.row_of({access.global, 0});
-        Cell cell{element_address(row, position), access.global, 0, global.exposed && !global.constant,
+        Cell cell{element_address(row, subscript), access.global, 0, global.exposed && !global.constant,
                   global.at.has_value()};
         const Byte low = add_cell(cell);
         if (global.type == Type::byte) return widened(low);
 
         cell.part = 1;
         if (row.is_plane) {
-            cell.address = element_address(around_.layout.row_of({access.global, 1}), position);
+            cell.address = element_address(around_.layout.row_of({access.global, 1}), subscript);
         } else if (position.is_number()) {
             cell.address = around_.layout.address(row, position.number() * 2 + 1);
         } else if (row.within_page) {
@@ -231,13 +231,23 @@ private:
         } else {
             for (std::size_t at = 0; at < phis.size(); ++at) {
                 const Word carrier = carriers_[phis[at]];
-                build_.append({Action::copy, carrier.low, word(inputs[at]).low});
-                if (carrier.high.is_variable()) build_.append({Action::copy, carrier.high, word(inputs[at]).high});
+                const Word input = values_.biased(inputs[at], values_.bias(phis[at]));
+                build_.append({Action::copy, carrier.low, input.low});
+                if (carrier.high.is_variable()) build_.append({Action::copy, carrier.high, input.high});
             }
             finish({Action::jump}, {start_of(target)});
         }
         build_.move_to(from, std::nullopt);
         return between;
+    }
+
+    /// Comparing again is cheaper than keeping the answer in a byte, unless it takes words.
+    void branch(ValueId condition) {
+        const ir::Instruction& test = function_.values[condition];
+        const bool repeats = ir::is_comparison(test.op) && function_.values[test.operands[0]].type == Type::byte;
+        const Byte value = repeats ? compare(test) : word(condition).low;
+        const std::size_t yes = edge(0);
+        branch_if_zero(value, edge(1), yes);
     }
 
     void branch_if_zero(Byte value, std::size_t yes, std::size_t no) {
@@ -289,9 +299,8 @@ private:
     ir::Dominators dominators_;
     Routine routine_;
     Builder build_;
+    Values values_;
     BlockId block_{};
-    std::vector<Word> parameters_;
-    Table<ValueId, Word> words_;
     Table<ValueId, Word> carriers_;  ///< what the edges into a phi's block set
 };
 

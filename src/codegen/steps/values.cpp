@@ -1,0 +1,59 @@
+#include "codegen/steps/values.hpp"
+
+#include "ir/ops.hpp"
+
+namespace pulo::codegen {
+
+Values::Values(const ir::Function& function, const ir::Dominators& dominators, const Layout& layout, Builder& build)
+    : function_(function),
+      layout_(layout),
+      build_(build),
+      biases_(choose_biases(function, dominators, layout)),
+      kept_(function.values.size()) {}
+
+Word Values::plain(ir::ValueId value) {
+    const ir::Instruction& instruction = function_.values[value];
+    if (instruction.op == ir::Op::constant) return Word::of(instruction.number);
+    if (instruction.op == ir::Op::parameter) return parameters_[instruction.number];
+    if (instruction.op == ir::Op::address)
+        return layout_.address(layout_.row_of({instruction.global}), instruction.number);
+    if (biases_[value] == nullptr) return kept_[value];
+    const Word bias = bias_of(layout_, *biases_[value], 0);
+    return instruction.type == ir::Type::word ? build_.subtract(kept_[value], bias)
+                                              : widened(build_.subtract(kept_[value].low, bias.low));
+}
+
+Word Values::sum(Word x, Word y, ir::Type type) {
+    return type == ir::Type::word ? build_.add(x, y) : widened(build_.add(x.low, y.low));
+}
+
+std::optional<Word> Values::known(ir::ValueId value, const Row& row) const {
+    const Word bias = bias_of(layout_, row, 0);
+    if (biases_[value] != nullptr && bias_of(layout_, *biases_[value], 0) == bias) return kept_[value];
+    for (auto [found, end] = made_.equal_range({value, bias}); found != end; ++found) {
+        if (build_.is_within(found->second.first)) return found->second.second;
+    }
+    return std::nullopt;
+}
+
+Word Values::biased(ir::ValueId value, const Row* row) {
+    if (row == nullptr || bias_of(layout_, *row, 0) == Word::of(0)) return plain(value);
+    if (const std::optional<Word> found = known(value, *row)) return *found;
+    const ir::Instruction& instruction = function_.values[value];
+    if (instruction.op == ir::Op::constant) return bias_of(layout_, *row, instruction.number);
+
+    Word result;
+    const auto offset =
+        instruction.op == ir::Op::add ? ir::constant_of(function_, instruction.operands[1]) : std::nullopt;
+    if (!offset) {
+        result = sum(plain(value), bias_of(layout_, *row, 0), instruction.type);
+    } else if (const std::optional<Word> base = known(instruction.operands[0], *row)) {
+        result = sum(*base, Word::of(*offset), instruction.type);
+    } else {
+        result = sum(plain(instruction.operands[0]), bias_of(layout_, *row, *offset), instruction.type);
+    }
+    if (build_.scope()) made_.emplace(std::pair(value, bias_of(layout_, *row, 0)), std::pair(*build_.scope(), result));
+    return result;
+}
+
+}  // namespace pulo::codegen
