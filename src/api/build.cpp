@@ -27,7 +27,15 @@ std::optional<Build> build_for_machine(api::Workspace& workspace, const BuildOpt
 Outcome<Build> build(const Source& source, const BuildOptions& options) {
     if (options.platform == Platform::web) return api::refuse("this copy of Pulo was built without the web player");
     api::Workspace workspace(source);
-    return workspace.outcome(build_for_machine(workspace, options));
+    Outcome<Build> built = workspace.outcome(build_for_machine(workspace, options));
+    if (!built && options.platform == Platform::gb) {
+        if (const Outcome<Game> game = Game::compile(source); game && game->is_classic()) {
+            return api::refuse(
+                "an MPAGD game needs the Spectrum's 256 by 192 screen, and a Game Boy's is 160 by 144; "
+                "build it with --target zx or --target web");
+        }
+    }
+    return built;
 }
 
 }  // namespace pulo

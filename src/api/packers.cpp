@@ -3,6 +3,8 @@
 #include "agd/packer.hpp"
 #include "assets/scene_packer.hpp"
 #include "assets/sound/packer.hpp"
+#include "targets/gb/look.hpp"
+#include "targets/gb/scene_packer.hpp"
 #include "targets/host/scene_packer.hpp"
 #include "targets/zx/look.hpp"
 #include "targets/zx/scene_packer.hpp"
@@ -12,6 +14,8 @@ namespace {
 
 std::string pack_pixels(const assets::SceneArt& art, Target target, Look look, Diagnostics& diagnostics) {
     if (target == Target::zx) return targets::zx::pack_scene(art, diagnostics);
+    if (target == Target::gb) return targets::gb::pack_scene(art, diagnostics);
+    if (look == Look::gb) return targets::host::pack_scene(targets::gb::as_shown(art, diagnostics));
     if (look == Look::zx) return targets::host::pack_scene(targets::zx::as_shown(art, diagnostics));
     return targets::host::pack_scene(art);
 }
@@ -35,6 +39,7 @@ front::Packed pack_assets(const front::Catalogue& catalogue, Target target, Look
 
 assets::Image image_in_look(const assets::Art& art, Look look, Diagnostics& diagnostics) {
     if (look == Look::zx) return targets::zx::as_shown(art, diagnostics);
+    if (look == Look::gb) return targets::gb::as_shown(art, diagnostics);
     return art.common.image;
 }
 
