@@ -34,6 +34,10 @@ Picture stencil_of(Picture sheet) {
 
 Display::Display() {
     SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "nearest");
+#ifdef __linux__
+    // Without this variable there can be no Wayland, whose library would print an error of its own.
+    if (SDL_getenv("XDG_RUNTIME_DIR") == nullptr) SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,kmsdrm");
+#endif
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return;
     // With no display, SDL falls back on a window that nobody can see.
     const std::string_view driver = SDL_GetCurrentVideoDriver();
