@@ -1,0 +1,1 @@
+pulo_tests(kits pulo_api)
