@@ -25,12 +25,13 @@ using support::Outcome;
 /// Seconds of CPU time, so that a busy computer does not look like a hang.
 constexpr rlim_t patience = 30;
 
-std::optional<ir::Module> compile_for_host(const std::string& source, std::string& messages) {
+std::optional<ir::Module> compile_for(Target target, const std::string& source, std::string& messages) {
     MemoryFiles files;
     Sources sources;
     Diagnostics diagnostics;
     const FileId main = sources.add({.path = "game.pulo", .name = "game.pulo", .text = source});
-    std::optional<front::Compiled> compiled = front::compile(main, {}, files, sources, diagnostics);
+    std::optional<front::Compiled> compiled =
+        front::compile(main, {.target = target, .trusted = true}, files, sources, diagnostics);
     if (!compiled) messages = diagnostics.render(sources);
     return compiled ? std::optional(std::move(compiled->module)) : std::nullopt;
 }
@@ -95,7 +96,7 @@ bool try_every_way(const std::string& source, Reach reach) {
     Outcome expected;
     const auto compile = [&] {
         std::string messages;
-        module = compile_for_host(source, messages);
+        module = compile_for(Target::host, source, messages);
         return module ? "" : "an error\n" + messages;
     };
     const auto run_plainly = [&] { return (expected = run_on_vm(*module, std::nullopt)).error; };
@@ -105,8 +106,10 @@ bool try_every_way(const std::string& source, Reach reach) {
         !passes("lightly optimised VM", run_lightly) || !passes("fully optimised VM", run_fully)) {
         return false;
     }
-    if (reach == Reach::vm_only) return true;
-    return true;
+    const auto passes_on = [&](support::Runner cpu) {
+        return passes(support::name_of(cpu), [&] { return difference(expected, support::run_program(source, cpu)); });
+    };
+    return reach == Reach::vm_only || (passes_on(support::Runner::z80) && passes_on(support::Runner::sm83));
 }
 
 }  // namespace
@@ -141,7 +144,7 @@ std::string compare(const std::string& source, Reach reach) {
 
 std::string show_ir(const std::string& source) {
     std::string messages;
-    const std::optional<ir::Module> module = compile_for_host(source, messages);
+    const std::optional<ir::Module> module = compile_for(Target::zx, source, messages);
     if (!module) return messages;
     ir::Module optimised = as_for_machine(*module);
     const std::string before = ir::print(optimised);
