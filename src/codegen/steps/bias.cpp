@@ -24,11 +24,13 @@ public:
 
     Biases run() {
         Biases biases(function_.values.size());
-        for (const ValueId value : function_.values.ids()) {
-            if (function_.values[value].op != Op::phi || seen_.contains(value)) continue;
-            const std::vector<ValueId> web = web_of(value);
-            const Row* row = best_row(web);
-            for (const ValueId member : web) biases[member] = row;
+        for (const ir::Block& block : function_.blocks) {
+            for (const ValueId value : block.code) {
+                if (function_.values[value].op != Op::phi || seen_.contains(value)) continue;
+                const std::vector<ValueId> web = web_of(value);
+                const Row* row = best_row(web);
+                for (const ValueId member : web) biases[member] = row;
+            }
         }
         return biases;
     }
