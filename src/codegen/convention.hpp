@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <optional>
 #include <vector>
 
@@ -31,6 +32,13 @@ constexpr Mask every_register = carry_flag - 1;
 constexpr Mask pair_bits(Reg pair) { return pair == A ? bit(A) | both_flags : bit(pair) | bit(low_of(pair)); }
 constexpr Mask flag_of(Condition condition) { return condition <= Condition::z ? zero_flag : carry_flag; }
 constexpr bool has(Mask mask, Reg reg) { return (mask & bit(reg)) != 0; }
+
+constexpr Reg first_of(Mask mask) { return static_cast<Reg>(std::countr_zero(mask)); }
+
+template <class Visit>
+void for_each_register(Mask mask, Visit visit) {
+    for (mask &= every_register; mask != 0; mask &= mask - 1) visit(first_of(mask));
+}
 
 struct Convention {
     /// One for each byte of the parameters, low bytes first. None for a byte that it never reads.

@@ -8,6 +8,7 @@
 #include "asm/assembler.hpp"
 #include "codegen/finish/shrink.hpp"
 #include "codegen/legalise.hpp"
+#include "codegen/postorder.hpp"
 #include "codegen/select/planner.hpp"
 #include "codegen/steps/passes.hpp"
 
@@ -50,8 +51,17 @@ public:
             symbols_.add(function.exported ? program_.global(function.name) : program_.local(function.name));
         }
 
-        work_left_ = default_work * static_cast<float>(options_.effort) / 100;
+        work_left_ =
+            default_work * static_cast<float>(getenv("EFFORT") ? atoi(getenv("EFFORT")) : options_.effort) / 100;
         for (const Routine& routine : routines) claims_left_ += claim_of(routine);
+        callers_.resize(routines.size());
+        for (const Routine& routine : routines) {
+            for (const Block& block : routine.blocks) {
+                for (const Step& step : block.steps) {
+                    if (step.action == Action::call) callers_[step.callee] += 2 + 22 * block.weight;
+                }
+            }
+        }
         for (const FunctionId id : calls_.bottom_up) {
             module_.functions[id].external ? assemble(id, sources, diagnostics) : compile(id, routines[id]);
         }
@@ -106,6 +116,29 @@ private:
         return start;
     }
 
+    /// A function that leaves some registers alone may be slower, and yet save its callers more.
+    Plan plan_frugally(Task& task, float work, float calls) {
+        constexpr Mask ix = pair_bits(IXH);
+        constexpr float glance = 0.1F;
+        const auto budget = [&](float share) { return static_cast<std::size_t>(work * share); };
+        if (calls == 0 || work < 2000 * static_cast<float>(task.routine.blocks.size()))
+            return plan_function(task, budget(1));
+        std::optional<std::pair<float, Mask>> best;
+        for (const Mask spared :
+             {ix, ix | pair_bits(D), ix | pair_bits(H), ix | pair_bits(D) | pair_bits(H), Mask{0}}) {
+            task.spared = spared;
+            Plan plan = plan_function(task, budget(glance));
+            work_left_ -= static_cast<float>(plan.work);
+            float cost = plan.cost;
+            for_each_register(clobbers_of(plan.code, task) & ~bit(A), [&](Reg reg) {
+                cost += calls * (has(pair_bits(H), reg) ? 0.3F : reg >= IXH ? 0.08F : 0.2F);
+            });
+            if (!best || cost < best->first) best = {cost, spared};
+        }
+        task.spared = best->second;
+        return plan_function(task, budget(0.5F));
+    }
+
     void compile(FunctionId id, const Routine& routine) {
         const float claim = claim_of(routine);
         const float work = std::max(0.0F, work_left_ * claim / std::max(claims_left_, claim));
@@ -116,8 +149,11 @@ private:
         int size = 0;
         for (const bool near_slots : {true, false}) {
             task.near_slots = near_slots;
-            plan = plan_function(task, static_cast<std::size_t>(work));
+            plan = plan_frugally(task, work, callers_[id]);
             work_left_ -= static_cast<float>(plan.work);
+            sort_in_reverse_postorder(plan.code.blocks);
+            remove_dead_ops(plan.code, task);
+            use_known_values(plan.code, task);
             remove_dead_ops(plan.code, task);
             size = assign_slots(plan.code);
             if (start[0] + size <= layout_.near_slots) break;
@@ -141,8 +177,7 @@ private:
         convention.clobbers = clobbers_of(plan.code, task);
         for (const Byte parameter : task.routine.parameters) {
             const Mask holders = plan.entry.find(parameter);
-            convention.parameters.push_back(holders != 0 ? std::optional(static_cast<Reg>(std::countr_zero(holders)))
-                                                         : std::nullopt);
+            convention.parameters.push_back(holders != 0 ? std::optional(first_of(holders)) : std::nullopt);
         }
     }
 
@@ -168,6 +203,7 @@ private:
     Prices prices_;
     assembly::Program program_;
     Table<FunctionId, assembly::SymbolId> symbols_;
+    Table<FunctionId, float> callers_;  ///< what it would cost to push and pop a pair round every call
     Frames frames_;
     std::map<std::uint32_t, FrameEnds> frame_ends_;  ///< by component of the call graph
     std::vector<Listing> listings_;

@@ -71,6 +71,17 @@ Mask live_at_exit(const CodeBlock& block, const std::vector<Mask>& live, const T
     return (after & ~touched.writes) | touched.reads;
 }
 
+std::vector<Mask> live_after_lines(const CodeBlock& block, const std::vector<Mask>& live, const Task& task) {
+    std::vector<Mask> after(block.lines.size());
+    Mask now = live_at_exit(block, live, task);
+    for (std::size_t at = after.size(); at-- > 0;) {
+        after[at] = now;
+        const Touches touched = touches(block.lines[at].op, task);
+        now = (now & ~touched.writes) | touched.reads;
+    }
+    return after;
+}
+
 std::vector<Mask> live_registers(const Code& code, const Task& task) {
     std::vector<Touches> summaries(code.blocks.size());
     for (std::size_t at = 0; at < code.blocks.size(); ++at) {

@@ -15,6 +15,10 @@ Touches touches_at_exit(const CodeBlock& block, const Task& task);
 /// The registers and flags that are alive at the start of each block.
 std::vector<Mask> live_registers(const Code& code, const Task& task);
 Mask live_at_exit(const CodeBlock& block, const std::vector<Mask>& live, const Task& task);
+std::vector<Mask> live_after_lines(const CodeBlock& block, const std::vector<Mask>& live, const Task& task);
+
+/// Drops or cheapens the ops that give a register or flag what it is known to hold.
+void use_known_values(Code& code, const Task& task);
 
 /// Drops the ops whose results nothing reads, stores to slots too.
 void remove_dead_ops(Code& code, const Task& task);

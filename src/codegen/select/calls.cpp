@@ -33,7 +33,7 @@ void Patterns::shelter(Path path, Shelter saved, Mask rest) {
         pass_arguments(path, saved);
         return;
     }
-    const Reg reg = has(rest, A) ? A : static_cast<Reg>(std::countr_zero(rest));
+    const Reg reg = has(rest, A) ? A : first_of(rest);
     rest &= ~bit(reg);
     const Byte value = path[reg];
     const Mask safe = (~saved.lost & path.locked) | saved.on_stack;

@@ -9,7 +9,7 @@ namespace {
 using Form = Arg::Form;
 
 /// The cheapest of these registers to read.
-Reg handiest(Mask registers) { return has(registers, A) ? A : static_cast<Reg>(std::countr_zero(registers)); }
+Reg handiest(Mask registers) { return has(registers, A) ? A : first_of(registers); }
 
 /// Carries on with just these registers locked beyond those that were.
 Path relocked(Path path, Mask locked) {
@@ -53,7 +53,10 @@ std::vector<Line> Mover::lines_of(const Path& path) const {
 
 bool Mover::emit(Path& path, const Op& op) {
     const Price price = task_.prices(op);
-    path.cost += price.at(weight_);
+    constexpr float reluctance = 8;
+    const bool trespasses =
+        task_.spared != 0 && !op.to.is_memory() && (touches(op, task_.prices.cpu()).writes & task_.spared) != 0;
+    path.cost += price.at(weight_) * (trespasses ? reluctance : 1);
     if (price.bytes == 0 || path.cost > ceiling_) return false;
     if (op.mnemonic != Mnemonic::ld) {
         const Mask flags = flags_written(op, task_.prices.cpu());

@@ -4,7 +4,6 @@
 // always works: a value can be spilled, and A can be borrowed with `push af`.
 #pragma once
 
-#include <bit>
 #include <span>
 #include <type_traits>
 
@@ -60,11 +59,6 @@ struct Placing {
     Reg reg;
     Byte value;
 };
-
-template <class Visit>
-void for_each_register(Mask mask, Visit visit) {
-    for (mask &= every_register; mask != 0; mask &= mask - 1) visit(static_cast<Reg>(std::countr_zero(mask)));
-}
 
 class Mover {
 public:

@@ -48,10 +48,21 @@ public:
         std::iota(all.begin(), all.end(), 0);
         if (!loops_.empty()) look_ahead(all);
         round(all, first_look);
-        const std::size_t patience = 3 + 40 * loops_.size() + 4 * task_.routine.parameters.size() + blocks_.size() / 16;
-        for (std::size_t idle = 0; search_.work() + overhead_ < work && idle < patience;)
-            idle = improve() ? 0 : idle + 1;
-        return {assemble(), chosen(0).entry, search_.work() + overhead_};
+        const std::size_t patience = 3 + 12 * loops_.size() + 3 * task_.routine.parameters.size() + blocks_.size() / 8;
+        const auto has_time = [&] { return search_.work() + overhead_ < work; };
+        std::optional<Plan> best;
+        std::vector<Option> best_options(blocks_.size());
+        for (std::size_t failures = 0; !best || (has_time() && failures < 2 + 10 * loops_.size()); ++failures) {
+            if (best) shake(best_options);
+            for (std::size_t idle = 0; has_time() && idle < patience;) idle = improve() ? 0 : idle + 1;
+            Plan plan = assemble();
+            if (best && plan.cost >= best->cost) continue;
+            best = std::move(plan);
+            failures = 0;
+            for (const std::size_t block : all) best_options[block] = chosen(block);
+        }
+        best->work = search_.work() + overhead_;
+        return std::move(*best);
     }
 
 private:
@@ -86,6 +97,21 @@ private:
         const Region& loop = *around[roll(dice_) < 0.6F ? around.size() - 1 : dice_() / 64 % around.size()];
         propose(loop[0]);
         return round(with_neighbours(loop), trial);
+    }
+
+    /// Goes back to these options, and then starts some part afresh, even at a loss.
+    void shake(const std::vector<Option>& options) {
+        for (std::size_t block = 0; block < blocks_.size(); ++block) notes_[block].options = {options[block]};
+        const std::size_t centre = any_block();
+        const auto outermost =
+            std::ranges::find_if(loops_, [&](const Region& loop) { return std::ranges::binary_search(loop, centre); });
+        const Region region = outermost == loops_.end() ? window(centre) : with_neighbours(*outermost);
+        for (const std::size_t block : region) {
+            if (!notes_[block].is_head || roll(dice_) < 0.3F) continue;
+            const State state = Proposer(task_, notes_[block].outlook, dice_).fresh(0.8F);
+            notes_[block].guide = block == 0 ? entry_state(state) : state;
+        }
+        round(region, trial, true);
     }
 
     const Option& chosen(std::size_t block) const { return notes_[block].options[0]; }
@@ -258,13 +284,18 @@ private:
         }
     }
 
+    /// Code on an edge that can go in neither block takes a jump as well.
+    float detour(std::size_t from, std::size_t edge) const {
+        const Block& block = blocks_[from];
+        const bool is_critical = block.successors.size() > 1 && blocks_[block.successors[edge]].predecessors.size() > 1;
+        return is_critical ? 1.5F + 4 * block.weight * block.odds[edge] : 0;
+    }
+
     std::vector<float> edge_costs(std::size_t from, std::size_t edge) {
         const Block& block = blocks_[from];
         const std::size_t to = block.successors[edge];
         const float weight = block.weight * block.odds[edge];
         const Rates rates(weight);
-        // Code on an edge that can go in neither block takes a jump as well.
-        const float detour = block.successors.size() > 1 && blocks_[to].predecessors.size() > 1 ? 1.5F + 4 * weight : 0;
         std::vector<float> costs;
         for (const Option& before : notes_[from].options) {
             State exit = before.exit;
@@ -274,7 +305,7 @@ private:
             for (const Option& after : notes_[to].options) {
                 const bool is_as_before = &after != notes_[to].options.data() && after.entry == (&after - 1)->entry;
                 const float cost = is_as_before ? 0 : estimate_edge(task_, exit, after.entry, rates);
-                costs.push_back(is_as_before ? costs.back() : cost > 0 ? cost + detour : 0);
+                costs.push_back(is_as_before ? costs.back() : cost > 0 ? cost + detour(from, edge) : 0);
             }
         }
         overhead_ += 4 + costs.size() / 2;
@@ -326,10 +357,12 @@ private:
         return gain > 0.01F;
     }
 
-    bool round(const Region& region, const Breadth& breadth) {
-        const bool has_old = !notes_[0].options.empty();
+    bool round(const Region& region, const Breadth& breadth, bool drops_old = false) {
+        const bool has_old = !notes_[0].options.empty() && !drops_old;
         look_ahead(region);
         for (const std::size_t block : region) search_block(block, breadth);
+        for (const std::size_t block : drops_old ? region : Region())
+            notes_[block].options.erase(notes_[block].options.begin());
         const bool gained = choose(region, has_old);
         for (const std::size_t block : region) {
             notes_[block].in_region = false;
@@ -339,8 +372,9 @@ private:
         return gained;
     }
 
-    Code assemble() {
+    Plan assemble() {
         Code code;
+        float detours = 0;
         code.blocks.resize(blocks_.size());
         for (std::size_t number = 0; number < blocks_.size(); ++number) {
             const Block& block = blocks_[number];
@@ -357,6 +391,7 @@ private:
                 const float weight = block.weight * block.odds[edge];
                 std::vector<Line> lines = search_.edge(chosen(number).exit, chosen(to).entry, live_.in[to], weight);
                 if (lines.empty()) continue;
+                detours += detour(number, edge);
                 for (Line& line : lines) line.span = last.span;
                 made.successors[edge] = code.blocks.size();
                 code.blocks.push_back(
@@ -364,7 +399,11 @@ private:
             }
             code.blocks[number] = std::move(made);
         }
-        return code;
+        float cost = 0;
+        for (const CodeBlock& block : code.blocks) {
+            for (const Line& line : block.lines) cost += task_.prices(line.op).at(block.weight);
+        }
+        return {std::move(code), chosen(0).entry, cost + detours};
     }
 
     static CodeBlock::Exit exit_of(Action action) {

@@ -9,6 +9,7 @@ namespace pulo::codegen {
 struct Plan {
     Code code;
     State entry;  ///< where it wants its parameters
+    float cost = 0;
     std::size_t work = 0;
 };
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "codegen/select/mover.hpp"
-
 namespace pulo::codegen {
 
 float roll(Dice& dice) {
@@ -12,7 +10,7 @@ float roll(Dice& dice) {
 }
 
 bool Proposer::may_hold(Reg reg, Byte value) const {
-    return has(task_.registers(), reg) && !(has(pair_bits(H), reg) && task_.routine.is_indexed(value));
+    return (task_.is_z80() || reg < IXH) && !(has(pair_bits(H), reg) && task_.routine.is_indexed(value));
 }
 
 /// Puts a value in the best empty register, if there is one.
@@ -36,7 +34,7 @@ State Proposer::fresh(float noise) {
     std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.first; });
     State state;
     for (const auto& [worth, wish] : ranked) {
-        Mask among = worth > 0.35F ? every_register & ~pair_bits(H) & ~bit(A) : 0;
+        Mask among = worth > 0.35F ? task_.registers() & ~pair_bits(H) & ~bit(A) : 0;
         for (const Reg reg : {H, L}) among |= wish->in[reg] > 0.5F ? bit(reg) : 0;
         place(state, *wish, among, noise);
     }

@@ -133,7 +133,10 @@ float estimate_edge(const Task& task, const State& from, const State& to, const 
         cost += reg >= IXH ? rates.move * 2 : rates.move;
         if (const Mask sources = from.find(value); sources != 0) {
             if ((sources & main_registers) == 0) cost += rates.move;
-            const Reg source = static_cast<Reg>(std::countr_zero(sources));
+            const bool is_roundabout =
+                reg >= IXH ? (sources & ~pair_bits(H)) == 0 : has(pair_bits(H), reg) && (sources & main_registers) == 0;
+            if (is_roundabout) cost += rates.move * (to.holds[A].exists() ? 3 : 1);
+            const Reg source = first_of(sources);
             if (before.exists() && to.holds[source] == before) cost += rates.move * 0.7F;
         } else if (value.is_constant()) {
             const bool is_next = before.is_constant() && (before.plus(1) == value || before.plus(-1) == value);

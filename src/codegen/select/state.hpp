@@ -45,9 +45,10 @@ struct Task {
     const Surroundings& surroundings;
     Prices& prices;
     bool near_slots = true;
+    Mask spared = 0;  ///< registers to leave alone if at all possible, for the callers' sake
 
     bool is_z80() const { return prices.cpu() == assembly::Cpu::z80; }
-    Mask registers() const { return is_z80() ? every_register : main_registers; }
+    Mask registers() const { return (is_z80() ? every_register : main_registers) & ~spared; }
 };
 
 /// Rough costs at one weight, for judging states.

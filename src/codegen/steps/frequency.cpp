@@ -8,8 +8,9 @@
 namespace pulo::codegen {
 namespace {
 
-constexpr float loop_exit_odds = 0.08F;
-constexpr float most_rounds = 12;
+constexpr float usual_rounds = 8;  // of a loop that counts to a variable
+constexpr float most_rounds = 16;
+constexpr float early_exit_odds = 0.15F;
 
 class FrequencyEstimate {
 public:
@@ -34,11 +35,50 @@ public:
     }
 
 private:
+    /// The last step before the end of a block, or of the single path into it, that sets the variable.
+    const Step* setter_of(Byte variable, std::size_t block) const {
+        for (int hops = 0; hops < 4; ++hops, block = blocks_[block].predecessors[0]) {
+            const std::vector<Step>& steps = blocks_[block].steps;
+            const auto found =
+                std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.result == variable; });
+            if (found != steps.rend()) return &*found;
+            if (blocks_[block].predecessors.size() != 1) break;
+        }
+        return nullptr;
+    }
+
+    /// If the block ends by testing a counter: about how many rounds that takes.
+    std::optional<float> counted_rounds(std::size_t block) const {
+        const std::vector<Step>& steps = blocks_[block].steps;
+        if (steps.back().action != Action::branch) return std::nullopt;
+        const Step& test = steps[steps.size() - 2];
+        const Step* count = test.x.is_variable() ? setter_of(test.x, block) : nullptr;
+        if (count == nullptr) return std::nullopt;
+        if (count->action == Action::bit_or || count->action == Action::add_carry) return most_rounds;
+        if (count->action != Action::add || !count->y.is_number()) return std::nullopt;
+        const Step* start = setter_of(test.x, blocks_[innermost_[block]->front()].predecessors[0]);
+        if (start == nullptr || start->action != Action::copy || !start->x.is_constant() ||
+            start->x.kind() != test.y.kind())
+            return usual_rounds;
+        const int stride = static_cast<std::int8_t>(count->y.number());
+        const int distance = ((test.y.offset() - start->x.offset()) * (stride < 0 ? -1 : 1) - 1) & 0xFF;
+        return std::min(most_rounds, static_cast<float>(distance + 1) / static_cast<float>(std::abs(stride)));
+    }
+
+    bool has_counter(const std::vector<std::size_t>& loop) const {
+        return std::ranges::any_of(blocks_[loop[0]].predecessors,
+                                   [&](std::size_t latch) { return latch >= loop[0] && counted_rounds(latch); });
+    }
+
     /// How likely an edge is, against an ordinary one's 1.
     float appeal(std::size_t from, std::size_t edge) const {
         const Block& block = blocks_[from];
         const std::size_t to = block.successors[edge];
-        if (innermost_[from] != nullptr && !std::ranges::binary_search(*innermost_[from], to)) return loop_exit_odds;
+        if (innermost_[from] != nullptr && !std::ranges::binary_search(*innermost_[from], to)) {
+            const std::optional<float> rounds = counted_rounds(from);
+            return rounds ? 1 / std::max(*rounds - 1, 1.0F)
+                          : early_exit_odds * (has_counter(*innermost_[from]) ? 1 : 2);
+        }
         const auto is_cold_call = [&](const Step& step) {
             return step.action == Action::call && module_.functions[step.callee].heat == ir::Heat::cold;
         };
