@@ -1,0 +1,1 @@
+pulo_tests(agd Pulo::pulo pulo_agd pulo_test_support)
