@@ -34,9 +34,10 @@ void sort_variables(const api::CompiledGame& game, const std::set<std::string>& 
         if (variable.constant) continue;
         const vm::Variable* place = &variable;
         const bool is_field = bodies.kind != nullptr && variable.length == bodies.kind->length;
-        if (!influences.contains(variable.name)) {
-            problem.idle.push_back(place);
-        } else if (is_field) {
+        const bool matters = influences.contains(variable.name);
+        (matters ? problem.influences : problem.idle).push_back(place);
+        if (!matters) continue;
+        if (is_field) {
             if (place != bodies.kind && place != bodies.x && place != bodies.y) bodies.fields.push_back(place);
         } else if (variable.length <= longest_array_of_numbers) {
             problem.numbers.push_back(place);

@@ -37,9 +37,12 @@ Bytes Probe::pack(ByteView base) { return difference(base, whole_state()); }
 
 void Probe::unpack(ByteView base, ByteView packed) {
     apply_difference(base, packed, state_);
-    const std::size_t size = state_.size() - sizeof streak_;
-    session_.restore(ByteView(state_).first(size));
-    std::memcpy(&streak_, &state_[size], sizeof streak_);
+    restore(state_);
+}
+
+void Probe::restore(ByteView whole) {
+    session_.restore(whole.first(whole.size() - sizeof streak_));
+    std::memcpy(&streak_, whole.last(sizeof streak_).data(), sizeof streak_);
 }
 
 void Probe::normalise(bool forget_idle) {

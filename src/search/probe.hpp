@@ -36,6 +36,7 @@ public:
     Bytes pack(ByteView base);
     void unpack(ByteView base, ByteView packed);
     const Bytes& whole_state();
+    void restore(ByteView whole);
 
     /// Makes states alike that differ only in how long they took and, if asked, in the idle variables.
     void normalise(bool forget_idle);

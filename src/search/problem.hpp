@@ -28,7 +28,8 @@ struct Problem {
     std::uint64_t lasting = 0;  ///< steps for which the condition must stay true
     int key_count = 0;
 
-    /// The variables that cannot influence the condition. States that differ only in them count as one.
+    std::vector<const vm::Variable*> influences;
+    /// The other variables, which cannot influence the condition. States that differ only in them count as one.
     std::vector<const vm::Variable*> idle;
 
     // These only guide the search, and any may be missing.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "search/explorer.hpp"
+#include "search/polish.hpp"
 #include "search/sweep.hpp"
 
 namespace pulo::search {
@@ -29,7 +30,10 @@ public:
         sweep_.emplace(problem_, crew_);
         for (std::uint64_t turn = 0;; ++turn) {
             take_turn(turn);
-            if (findings_.solution) return answer(Ending::solved);
+            if (findings_.solution) {
+                findings_.solution = polish(problem_, findings_, [&] { return limits_.may_go_on(effort()); });
+                return answer(Ending::solved);
+            }
             if (sweep_ && sweep_->is_complete()) return answer(Ending::impossible);
             // The sweep is the one to go, since by now it is very unlikely to finish.
             if (sweep_ && explorer_->archive().bytes() + sweep_->bytes() > limits_.bytes) sweep_.reset();
