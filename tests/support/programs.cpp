@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "opt/optimise.hpp"
 #include "support/game_boy.hpp"
@@ -156,6 +157,12 @@ Built build_program(Files& files, Target target, const PackerMaker& make_packer,
 Built build_program(const std::string& source, Target target, bool with_listing) {
     MemoryFiles files = only_file(source);
     return build_program(files, target, {}, with_listing);
+}
+
+vm::Program build_for_host(Files& files, const PackerMaker& make_packer) {
+    Compilation compilation(files, Target::host, make_packer);
+    if (!compilation.compiled) throw std::runtime_error(compilation.messages());
+    return vm::translate(std::move(compilation.compiled->module), compilation.diagnostics).value();
 }
 
 std::unique_ptr<Machine> switch_on(const Built& built) {

@@ -12,6 +12,7 @@
 #include "front/compile.hpp"
 #include "support/machine.hpp"
 #include "targets/machine/product.hpp"
+#include "vm/program.hpp"
 
 namespace pulo::support {
 
@@ -51,6 +52,9 @@ using PackerMaker = std::function<front::Packer(Files&, Sources&, Diagnostics&)>
 /// Builds `game.pulo`, trusted, for `Target::zx` or `Target::gb`.
 Built build_program(Files& files, Target target, const PackerMaker& make_packer = {}, bool with_listing = false);
 Built build_program(const std::string& source, Target target, bool with_listing = false);
+
+/// The same for the VM. Throws the compiler's messages if it fails.
+vm::Program build_for_host(Files& files, const PackerMaker& make_packer);
 
 /// A Spectrum with no contention, or an original Game Boy.
 std::unique_ptr<Machine> switch_on(const Built& built);

@@ -12,6 +12,8 @@
 namespace pulo::support {
 namespace {
 
+constexpr std::uint16_t sound_select_port = 0xFFFD;
+constexpr std::uint16_t sound_data_port = 0xBFFD;
 constexpr std::uint16_t ram_start = 0x4000;
 constexpr std::uint16_t attributes_start = 0x5800;
 constexpr std::uint16_t rom_load_bytes = 0x0556;
@@ -81,6 +83,8 @@ struct SpectrumBus {
         zx.port_cycle(port);
         const std::uint64_t time = zx.counters().frames * Spectrum::frame_length + static_cast<unsigned>(zx.now_);
         zx.port_writes_.push_back({time, port, value});
+        if (port == sound_select_port) zx.sound_register_ = value & 0x0F;
+        if (port == sound_data_port) zx.sound_registers_[zx.sound_register_] = value;
     }
     static Z80EX_BYTE vector(Z80EX_CONTEXT* /*cpu*/, void* /*pointer*/) { return 0xFF; }
 };
@@ -261,6 +265,7 @@ std::uint8_t Spectrum::read_port(std::uint16_t port) const {
         }
         return value;
     }
+    if (options_.sound_chip && port == sound_select_port) return sound_registers_[sound_register_];
     if (options_.joystick && (port & 0x20) == 0) return joystick_;
     const int beam = now_ - first_contended;
     if (!is_fetching(beam)) return 0xFF;

@@ -22,6 +22,8 @@ struct SpectrumOptions {
     bool joystick = false;
     /// Records each line of each frame as the beam passes it, for `take_frames`.
     bool follow_beam = false;
+    /// Adds the registers of the 128K's AY sound chip.
+    bool sound_chip = false;
 };
 
 class Spectrum final : public Machine {
@@ -56,6 +58,7 @@ public:
     std::vector<Screenshot> take_frames();
     /// Every OUT since the last call: the border, the beeper and the AY.
     std::vector<PortWrite> take_port_writes();
+    const std::array<std::uint8_t, 16>& sound_registers() const { return sound_registers_; }
 
 private:
     friend struct SpectrumBus;
@@ -76,6 +79,8 @@ private:
     std::deque<Bytes> headerless_;
     std::vector<PortWrite> port_writes_;
     std::array<std::uint8_t, 8> half_rows_{};
+    std::array<std::uint8_t, 16> sound_registers_{};
+    std::uint8_t sound_register_ = 0;
     std::uint8_t joystick_ = 0;
     std::uint16_t idle_begin_ = 0;
     std::uint16_t idle_end_ = 0;

@@ -35,10 +35,10 @@ std::uint8_t style_byte(Style style) {
 /// Turns one voice's notes into codes. Lengths are in 30ths of a second.
 class VoiceWriter {
 public:
-    Bytes write(const Notes& notes, int pace) {
+    Bytes write(const Notes& notes, int pace, bool repeats) {
         for (std::size_t n = 0; n < notes.size() && codes_.size() <= most_note_bytes; ++n) {
             const Note& note = notes[n];
-            const Note& next = notes[(n + 1) % notes.size()];
+            const Note next = n + 1 < notes.size() || repeats ? notes[(n + 1) % notes.size()] : Note{.is_rest = true};
             const int length = note.steps * pace;
             // Without a gap, two steady notes of one pitch would sound like one.
             const bool needs_gap =
@@ -133,7 +133,7 @@ private:
     std::size_t add_voice(const front::Member& member, const Notes& notes, bool repeats) {
         if (notes.empty() || codes.size() > most_note_bytes) return 0;
         const auto [known, is_new] =
-            starts_.try_emplace({VoiceWriter().write(notes, pace_of(member)), repeats}, codes.size());
+            starts_.try_emplace({VoiceWriter().write(notes, pace_of(member), repeats), repeats}, codes.size());
         const std::size_t start = known->second;
         if (!is_new) return start;
         codes.insert(codes.end(), known->first.first.begin(), known->first.first.end());

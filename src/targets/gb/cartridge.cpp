@@ -30,7 +30,8 @@ std::int32_t bytes_of_globals(const ir::Module& module, Predicate counts) {
 
 /// Variables go to RAM in the cartridge, after the save, only when the console's own is full.
 std::vector<assembly::Region> memory_map(std::int32_t saved_bytes) {
-    const std::int32_t after_save = std::min(cartridge_ram_begin + save_header_size + saved_bytes, work_ram_begin);
+    const std::int32_t save_size = saved_bytes > 0 ? save_header_size + saved_bytes : 0;
+    const std::int32_t after_save = std::min(cartridge_ram_begin + save_size, work_ram_begin);
     return {{"rom", "cartridge", 0, cartridge_size, {SectionKind::code, SectionKind::constants}},
             {"work_ram", "memory", work_ram_begin, stack_begin, {SectionKind::variables}, false},
             {"extra_ram", "memory", after_save, work_ram_begin, {SectionKind::variables}, false},

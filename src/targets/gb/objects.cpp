@@ -1,7 +1,5 @@
 #include "targets/gb/objects.hpp"
 
-#include <algorithm>
-
 #include "targets/gb/palettes.hpp"
 
 namespace pulo::targets::gb {
@@ -43,18 +41,12 @@ std::pair<bool, std::size_t> cost_of_cut(const std::vector<Object>& parts) {
     return cost;
 }
 
-/// The commonest colours share the first layer.
+/// The same colours always split the same way, so that parts can share palettes.
 void add_layers(const Object& part, std::vector<Object>& objects) {
-    const ColourSet set = colours_in(part.image);
-    std::vector<assets::Colour> colours(set.begin(), set.end());
-    const auto uses = [&](assets::Colour colour) {
-        return std::count(part.image.pixels.begin(), part.image.pixels.end(), colour);
-    };
-    std::stable_sort(colours.begin(), colours.end(), [&](auto one, auto other) { return uses(one) > uses(other); });
+    const ColourSet colours = colours_in(part.image);
     for (std::size_t layer = 0; layer < layers_for(part); ++layer) {
         for (assets::Colour& pixel : objects.emplace_back(part).image.pixels) {
-            const auto rank =
-                static_cast<std::size_t>(std::find(colours.begin(), colours.end(), pixel) - colours.begin());
+            const auto rank = static_cast<std::size_t>(std::distance(colours.begin(), colours.find(pixel)));
             if (rank / colours_in_an_object != layer) pixel = {};
         }
     }

@@ -1,0 +1,1 @@
+pulo_tests(gb pulo_test_support pulo_host)
