@@ -12,6 +12,10 @@ using Neighbours = std::pair<std::uint8_t, std::uint8_t>;  // looks
 /// A pair with no picture costs about 900 T-states more in every tick that scrolls it.
 constexpr int most_unready_in_view = 4;
 
+bool is_wider_than_view(const assets::CellMap& level, const assets::SceneArt& art) {
+    return level.columns * Cell::size > art.view_width;
+}
+
 /// How much each pair is wanted.
 class Census {
 public:
@@ -33,11 +37,12 @@ public:
         return order;
     }
 
-    /// The most cells that any view of any level has which are not among `ready`.
+    /// The most cells that any view of a level that scrolls has which are not among `ready`.
     int worst_view(const std::set<Neighbours>& ready) const {
         const auto view_columns = static_cast<std::size_t>(art_.view_width / Cell::size);
         int worst = 0;
         for (const assets::CellMap& level : art_.levels) {
+            if (!scrolls(level)) continue;
             std::vector<int> unready(static_cast<std::size_t>(level.columns));
             each_pair(level,
                       [&](std::size_t column, Neighbours pair) { unready[column] += ready.contains(pair) ? 0 : 1; });
@@ -51,9 +56,12 @@ public:
     }
 
 private:
-    static constexpr int seen = 16;
+    static constexpr int scrolled = 16;
     static constexpr int likely = 4;
+    static constexpr int standing = 2;  // a room's cells are painted again only where sprites pass
     static constexpr int possible = 1;
+
+    bool scrolls(const assets::CellMap& level) const { return level.piece || is_wider_than_view(level, art_); }
 
     Neighbours looks_of(std::uint8_t left, std::uint8_t right) const {
         return {scenery_.cell_look[left], scenery_.cell_look[scenery_.phases() > 1 ? right : left]};
@@ -70,17 +78,18 @@ private:
     }
 
     void count_level(const assets::CellMap& level) {
-        each_pair(level, [&](std::size_t /*column*/, Neighbours pair) { weights_[pair] += seen; });
+        const int weight = scrolls(level) ? scrolled : standing;
+        each_pair(level, [&](std::size_t /*column*/, Neighbours pair) { weights_[pair] += weight; });
     }
 
     /// A game may put a block beside itself, or take its neighbour away.
     void count_blocks() {
         const auto width = static_cast<std::size_t>(art_.tile_size / Cell::size);
-        weights_[looks_of(0, 0)] += seen;
+        weights_[looks_of(0, 0)] += scrolled;
         for (std::size_t at = 0; at + width <= art_.block_cells.size(); at += width) {
             const std::uint8_t first = art_.block_cells[at];
             const std::uint8_t last = art_.block_cells[at + width - 1];
-            weights_[looks_of(first, last)] += likely;
+            weights_[looks_of(first, last)] += standing;
             for (const Neighbours& pair : {looks_of(last, first), looks_of(last, 0), looks_of(0, first)}) {
                 weights_[pair] += possible;
             }
@@ -105,9 +114,8 @@ private:
 };
 
 bool can_scroll(const assets::SceneArt& art) {
-    return art.endless || std::any_of(art.levels.begin(), art.levels.end(), [&](const assets::CellMap& level) {
-               return level.columns * Cell::size > art.view_width;
-           });
+    const auto is_wide = [&](const assets::CellMap& level) { return is_wider_than_view(level, art); };
+    return art.endless || std::any_of(art.levels.begin(), art.levels.end(), is_wide);
 }
 
 void find_looks(const Look& look, Scenery& scenery) {

@@ -1,0 +1,1 @@
+pulo_tests(machines pulo_test_support pulo_api pulo_runtime pulo_agd)
