@@ -11,8 +11,8 @@
 namespace pulo {
 namespace {
 
-constexpr int scene_key_count = 7;
-constexpr int classic_key_count = 11;
+constexpr Keys button_keys = key::one - 1;
+constexpr Keys option_keys = key::one | key::two | key::three | key::four;
 /// A longer array is a map or a screen, not a few things to keep track of.
 constexpr std::size_t longest_array_of_numbers = 32;
 
@@ -28,15 +28,16 @@ struct Landmarks {
 constexpr Landmarks engine_landmarks{"lib.current_level", "Actor.kind", "Actor.x", "Actor.y", "lib.hero", 0};
 constexpr Landmarks classic_landmarks{"lib.screen", "lib.sprites.type", "lib.sprites.x", "lib.sprites.y", "", 255};
 
-void sort_variables(const api::CompiledGame& game, const std::set<std::string>& influences, search::Problem& problem) {
+void sort_variables(const api::CompiledGame& game, const search::Influences& influences, search::Problem& problem) {
     search::Bodies& bodies = problem.bodies;
     for (const vm::Variable& variable : game.program.variables) {
         if (variable.constant) continue;
         const vm::Variable* place = &variable;
         const bool is_field = bodies.kind != nullptr && variable.length == bodies.kind->length;
-        const bool matters = influences.contains(variable.name);
-        (matters ? problem.influences : problem.idle).push_back(place);
-        if (!matters) continue;
+        const auto influence = influences.globals.find(variable.name);
+        problem.variables.push_back(
+            {place, influence == influences.globals.end() ? std::uint16_t{0} : influence->second});
+        if (problem.variables.back().bits == 0) continue;
         if (is_field) {
             if (place != bodies.kind && place != bodies.x && place != bodies.y) bodies.fields.push_back(place);
         } else if (variable.length <= longest_array_of_numbers) {
@@ -46,13 +47,16 @@ void sort_variables(const api::CompiledGame& game, const std::set<std::string>& 
 }
 
 search::Problem pose(const api::CompiledGame& game, const runtime::Session& start,
-                     const std::set<std::string>& influences) {
+                     const search::Influences& influences) {
     const Landmarks& names = start.canvas() ? classic_landmarks : engine_landmarks;
     const auto find = [&](std::string_view name) { return game.program.find_variable(name); };
-    search::Problem problem{.start = &start,
-                            .condition = game.conditions.front(),
-                            .key_count = start.canvas() ? classic_key_count : scene_key_count,
-                            .scene = find(names.scene)};
+    const bool reads_options = influences.globals.contains("lib.canvas_options");
+    search::Problem problem{
+        .start = &start,
+        .condition = game.conditions.front(),
+        .all_keys = low_word(button_keys | (start.canvas() ? option_keys : 0)),
+        .useful_keys = low_word((influences.keys & button_keys) | (reads_options ? option_keys : 0)),
+        .scene = find(names.scene)};
     const search::Bodies bodies{find(names.kind), find(names.x), find(names.y), {}, names.free_kind, find(names.hero)};
     const auto is_column = [&](const vm::Variable* one) {
         return one != nullptr && one->length == bodies.kind->length;
@@ -104,7 +108,7 @@ Solution run_search(const api::CompiledGame& game, const search::Problem& proble
 Outcome<Solution> solve(const Source& source, const GameOptions& game_options, const SolveOptions& options) {
     GameOptions wanted = game_options;
     wanted.conditions = {options.until};
-    std::set<std::string> influences;
+    search::Influences influences;
     const auto game = api::compile_game(source, wanted, [&](const ir::Module& module) {
         influences = search::find_influences(module, front::condition_name(0));
     });

@@ -1,6 +1,7 @@
 #include "search/explorer.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace pulo::search {
 namespace {
@@ -14,7 +15,7 @@ constexpr std::size_t longest_try = 400;
 /// Presses keys as a restless player would: a direction for a while, and now and then a button.
 class Fidget {
 public:
-    Fidget(Hash seed, int key_count) : dice_(seed), key_count_(key_count), calm_(1 + dice_.below(3)) {}
+    Fidget(Hash seed, Keys useful) : dice_(seed), useful_(useful), calm_(1 + dice_.below(3)) {}
 
     Keys next() {
         Keys keys = 0;
@@ -27,7 +28,7 @@ public:
             --steps_left_[at];
             keys |= held_[at];
         }
-        return keys;
+        return keys & useful_;
     }
 
 private:
@@ -48,12 +49,13 @@ private:
 
     Keys pick(const Habit& habit) {
         if (!dice_.chance(habit.percent)) return 0;
-        const auto choices = static_cast<std::size_t>(std::min(habit.keys, key_count_ - habit.first_key));
+        const auto choices = static_cast<std::size_t>(
+            std::min(habit.keys, std::max(1, static_cast<int>(std::bit_width(useful_)) - habit.first_key)));
         return static_cast<Keys>(1 << habit.first_key << dice_.below(choices));
     }
 
     Dice dice_;
-    int key_count_;
+    Keys useful_;
     std::size_t calm_;
     std::array<Keys, std::size(habits)> held_{};
     std::array<std::size_t, std::size(habits)> steps_left_{};
@@ -74,7 +76,7 @@ Explorer::Explorer(const Problem& problem, Crew& crew) : problem_(problem), crew
 
 void Explorer::make(Probe& probe, Try& attempt) const {
     probe.unpack(*attempt.from->base, attempt.from->state);
-    Fidget fidget(attempt.seed, problem_.key_count);
+    Fidget fidget(attempt.seed, problem_.useful_keys);
     Reading before;
     Reading now;
     Sight sight;

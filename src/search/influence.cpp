@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/flow.hpp"
+#include "ir/ops.hpp"
 
 namespace pulo::search {
 namespace {
@@ -48,8 +49,8 @@ public:
         memory_writes_ = add_nodes(1);
         for (const GlobalId id : module.globals.ids()) {
             if (!module.globals[id].exposed || module.globals[id].constant) continue;
-            needs_[memory_reads_].push_back(index(id));
-            needs_[index(id)].push_back(memory_writes_);
+            need(memory_reads_, index(id));
+            need(index(id), memory_writes_);
         }
         for (const FunctionId id : module.functions.ids()) {
             const ir::Function& function = module.functions[id];
@@ -61,27 +62,29 @@ public:
         }
     }
 
-    std::set<std::string> globals_needed_by(const std::string& condition) const {
-        std::vector<Node> waiting{root_};
+    Influences influences_on(const std::string& condition) const {
+        const std::vector<Bits> demands = demands_of(condition);
+        Influences found;
+        for (const GlobalId id : module_.globals.ids()) {
+            if (demands[index(id)] != 0) found.globals[module_.globals[id].name] = demands[index(id)];
+        }
         for (const FunctionId id : module_.functions.ids()) {
-            const std::string& name = module_.functions[id].name;
-            if (name == condition) waiting.push_back(functions_[id].result);
+            const ir::Function& function = module_.functions[id];
+            if (function.external && function.name == "read_keys") found.keys = demands[functions_[id].result];
         }
-        std::vector<bool> needed(needs_.size());
-        std::set<std::string> names;
-        while (!waiting.empty()) {
-            const Node node = waiting.back();
-            waiting.pop_back();
-            if (needed[node]) continue;
-            needed[node] = true;
-            if (node < module_.globals.size()) names.insert(module_.globals[static_cast<GlobalId>(node)].name);
-            waiting.insert(waiting.end(), needs_[node].begin(), needs_[node].end());
-        }
-        return names;
+        return found;
     }
 
 private:
     using Node = std::size_t;  ///< the globals come first
+    using Bits = std::uint16_t;
+    static constexpr Bits all_bits = 0xFFFF;
+
+    struct Need {
+        Node node;
+        /// If given, each of these bits needs only the same bit of the node. Otherwise any bit needs all of it.
+        std::optional<Bits> bit_for_bit;
+    };
 
     struct FunctionNodes {
         Node runs = 0;  ///< whether it is called
@@ -94,6 +97,44 @@ private:
         Node of(BlockId block) const { return first_block + index(block); }
     };
 
+    std::vector<Bits> demands_of(const std::string& condition) const {
+        std::vector<std::pair<Node, Bits>> waiting{{root_, all_bits}};
+        for (const FunctionId id : module_.functions.ids()) {
+            if (module_.functions[id].name == condition) waiting.emplace_back(functions_[id].result, all_bits);
+        }
+        std::vector<Bits> demands(needs_.size());
+        while (!waiting.empty()) {
+            const auto [node, bits] = waiting.back();
+            waiting.pop_back();
+            if ((bits & ~demands[node]) == 0) continue;
+            demands[node] |= bits;
+            for (const Need& one : needs_[node]) {
+                waiting.emplace_back(one.node, one.bit_for_bit ? bits & *one.bit_for_bit : all_bits);
+            }
+        }
+        return demands;
+    }
+
+    void need(Node node, Node needed, std::optional<Bits> bit_for_bit = std::nullopt) {
+        needs_[node].push_back({needed, bit_for_bit});
+    }
+
+    /// The bits of an operand that go, each on its own, into the same bits of the result.
+    static std::optional<Bits> bits_passed(const ir::Function& function, const ir::Instruction& instruction,
+                                           std::size_t operand) {
+        switch (instruction.op) {
+            case Op::bit_and: return ir::constant_of(function, instruction.operands[1 - operand]).value_or(all_bits);
+            case Op::bit_or:
+            case Op::bit_xor:
+            case Op::phi:
+            case Op::leave:
+            case Op::low: return all_bits;
+            case Op::store:
+            case Op::pair: return operand == 0 ? std::optional(all_bits) : std::nullopt;
+            default: return std::nullopt;
+        }
+    }
+
     Node add_nodes(std::size_t count) {
         needs_.resize(needs_.size() + count);
         return needs_.size() - count;
@@ -102,10 +143,10 @@ private:
     void add_function(const ir::Function& function, const FunctionNodes& nodes) {
         for (const ValueId id : function.values.ids()) {
             const ir::Instruction& value = function.values[id];
-            if (value.op == Op::parameter) needs_[nodes.of(id)].push_back(nodes.first_parameter + value.number);
+            if (value.op == Op::parameter) need(nodes.of(id), nodes.first_parameter + value.number, all_bits);
         }
         for (const BlockId block : ir::block_order(function)) {
-            needs_[nodes.of(block)].push_back(nodes.runs);
+            need(nodes.of(block), nodes.runs);
             for (const ValueId id : function.blocks[block].code) add_instruction(function, nodes, block, id);
         }
         add_control(function, nodes);
@@ -114,27 +155,29 @@ private:
     void add_instruction(const ir::Function& function, const FunctionNodes& nodes, BlockId block, ValueId id) {
         const ir::Instruction& instruction = function.values[id];
         const Node node = nodes.of(id);
-        needs_[node].push_back(nodes.of(block));
+        need(node, nodes.of(block));
+        if (instruction.op == Op::call) need(node, functions_[instruction.callee].result, all_bits);
         if (instruction.op == Op::call && !module_.functions[instruction.callee].external) {
             const FunctionNodes& callee = functions_[instruction.callee];
-            needs_[node].push_back(callee.result);
-            needs_[callee.runs].push_back(nodes.of(block));
+            need(callee.runs, nodes.of(block));
             for (std::size_t at = 0; at < instruction.operands.size(); ++at) {
-                needs_[callee.first_parameter + at].push_back(nodes.of(instruction.operands[at]));
+                need(callee.first_parameter + at, nodes.of(instruction.operands[at]), all_bits);
             }
             return;
         }
-        for (const ValueId operand : instruction.operands) needs_[node].push_back(nodes.of(operand));
+        for (std::size_t at = 0; at < instruction.operands.size(); ++at) {
+            need(node, nodes.of(instruction.operands[at]), bits_passed(function, instruction, at));
+        }
         switch (instruction.op) {
-            case Op::load: needs_[node].push_back(index(instruction.global)); break;
-            case Op::store: needs_[index(instruction.global)].push_back(node); break;
-            case Op::peek: needs_[node].push_back(memory_reads_); break;
-            case Op::poke: needs_[memory_writes_].push_back(node); break;
-            case Op::leave: needs_[nodes.result].push_back(node); break;
+            case Op::load: need(node, index(instruction.global), all_bits); break;
+            case Op::store: need(index(instruction.global), node, all_bits); break;
+            case Op::peek: need(node, memory_reads_); break;
+            case Op::poke: need(memory_writes_, node); break;
+            case Op::leave: need(nodes.result, node, all_bits); break;
             case Op::call: add_external_call(module_.functions[instruction.callee], node); break;
             case Op::phi:
                 for (const BlockId from : function.blocks[block].predecessors) {
-                    needs_[node].push_back(nodes.of(function.blocks[from].code.back()));
+                    need(node, nodes.of(function.blocks[from].code.back()));
                 }
                 break;
             default: break;
@@ -142,11 +185,11 @@ private:
     }
 
     void add_external_call(const ir::Function& callee, Node call) {
-        if (callee.external->waits) needs_[root_].push_back(call);
+        if (callee.external->waits) need(root_, call);
         if (callee.parameters.empty()) return;
         // Any argument may be an address.
-        needs_[call].push_back(memory_reads_);
-        needs_[memory_writes_].push_back(call);
+        need(call, memory_reads_);
+        need(memory_writes_, call);
     }
 
     /// A block depends on each branch that has one edge from which it is sure to run, and one from which it is not.
@@ -159,7 +202,7 @@ private:
             const Node choice = nodes.of(function.blocks[original].code.back());
             for (BlockId block : backwards.blocks[branch].predecessors) {
                 for (; block != after.parent(branch) && block != BlockId::entry; block = after.parent(block)) {
-                    needs_[nodes.first_block + index(block) - 1].push_back(choice);
+                    need(nodes.first_block + index(block) - 1, choice);
                 }
             }
         }
@@ -167,7 +210,7 @@ private:
 
     const ir::Module& module_;
     Table<FunctionId, FunctionNodes> functions_;
-    std::vector<std::vector<Node>> needs_;
+    std::vector<std::vector<Need>> needs_;
     Node root_ = 0;
     Node memory_reads_ = 0;
     Node memory_writes_ = 0;
@@ -175,8 +218,8 @@ private:
 
 }  // namespace
 
-std::set<std::string> find_influences(const ir::Module& module, const std::string& condition) {
-    return Dependences(module).globals_needed_by(condition);
+Influences find_influences(const ir::Module& module, const std::string& condition) {
+    return Dependences(module).influences_on(condition);
 }
 
 }  // namespace pulo::search

@@ -14,8 +14,8 @@ namespace {
 constexpr std::uint64_t polishing_steps = 3'000'000;
 constexpr std::size_t steps_off_track = 40;
 constexpr std::size_t longest_shortcut = 40;
-constexpr std::size_t shortcuts_tried = 4;
-constexpr std::size_t steps_between_shortcuts = 3;
+constexpr std::size_t shortcuts_tried = 6;
+constexpr std::size_t steps_between_shortcuts = 2;
 constexpr int most_passes = 3;
 
 /// Held keys that may lead straight to a later place: each direction, and a jump to either side.
@@ -74,8 +74,12 @@ private:
     Stride stride(Keys keys) {
         step(keys);
         Hash state = probe_.streak();
-        for (const vm::Variable* variable : problem_.influences) {
-            state = mix(state, std::hash<std::string_view>()(as_text(probe_.machine().bytes(*variable))));
+        const vm::Machine& machine = probe_.machine();
+        for (const auto& [variable, bits] : problem_.variables) {
+            if (bits == 0) continue;
+            state =
+                mix(state, variable->length == 1 ? machine.read(*variable) & bits
+                                                 : std::hash<std::string_view>()(as_text(machine.bytes(*variable))));
         }
         return {keys, place_now(), state};
     }
@@ -127,7 +131,7 @@ private:
 
     /// Tries to do without each key that goes down here, for as long as it is held.
     void release_keys() {
-        for (int bit = 0; bit < problem_.key_count; ++bit) {
+        for (int bit = 0; problem_.all_keys >> bit != 0; ++bit) {
             const auto is_held = [&](std::size_t at) {
                 return at < strides_.size() && (strides_[at].keys >> bit & 1) != 0;
             };

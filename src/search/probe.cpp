@@ -48,11 +48,15 @@ void Probe::restore(ByteView whole) {
 void Probe::normalise(bool forget_idle) {
     session_.take_counts({});
     if (!forget_idle) return;
-    for (const vm::Variable* variable : problem_->idle) {
-        const ByteView first = problem_->start->machine().bytes(*variable);
-        if (std::memcmp(first.data(), machine().bytes(*variable).data(), first.size()) == 0) continue;
-        for (std::size_t at = 0; at < variable->length; ++at) {
-            session_.machine().write(*variable, at, problem_->start->machine().read(*variable, at));
+    const vm::Machine& start = problem_->start->machine();
+    for (const Influence& influence : problem_->variables) {
+        if (influence.is_whole()) continue;
+        const vm::Variable& variable = *influence.variable;
+        const ByteView first = start.bytes(variable);
+        if (std::memcmp(first.data(), machine().bytes(variable).data(), first.size()) == 0) continue;
+        for (std::size_t at = 0; at < variable.length; ++at) {
+            const int kept = machine().read(variable, at) & influence.bits;
+            session_.machine().write(variable, at, low_word(kept | (start.read(variable, at) & ~influence.bits)));
         }
     }
 }

@@ -38,7 +38,7 @@ public:
     const Bytes& whole_state();
     void restore(ByteView whole);
 
-    /// Makes states alike that differ only in how long they took and, if asked, in the idle variables.
+    /// Makes states alike that differ only in how long they took and, if asked, in idle bits: those that do not matter.
     void normalise(bool forget_idle);
 
 private:

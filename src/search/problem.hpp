@@ -22,15 +22,22 @@ struct Bodies {
     const vm::Variable* hero_slot = nullptr;
 };
 
+struct Influence {
+    const vm::Variable* variable = nullptr;
+    std::uint16_t bits = 0;  ///< of each element, that matter to the condition
+
+    bool is_whole() const { return (~bits & (variable->width == 1 ? 0xFF : 0xFFFF)) == 0; }
+};
+
 struct Problem {
     const runtime::Session* start = nullptr;
     const vm::Entry* condition = nullptr;
     std::uint64_t lasting = 0;  ///< steps for which the condition must stay true
-    int key_count = 0;
+    Keys all_keys = 0;
+    Keys useful_keys = 0;  ///< those that can influence the condition
 
-    std::vector<const vm::Variable*> influences;
-    /// The other variables, which cannot influence the condition. States that differ only in them count as one.
-    std::vector<const vm::Variable*> idle;
+    /// Every variable. States that differ only in bits that do not matter count as one.
+    std::vector<Influence> variables;
 
     // These only guide the search, and any may be missing.
     const vm::Variable* scene = nullptr;  ///< the level or room

@@ -18,6 +18,10 @@ void Sweep::start() {
     Probe& probe = crew_.leader();
     probe.begin();
     base_ = probe.whole_state();
+    choices_.clear();
+    for (Keys keys = 0; keys <= problem_.all_keys; ++keys) {
+        if (!forgets_idle_ || (keys & ~problem_.useful_keys) == 0) choices_.push_back(keys);
+    }
     links_.clear();
     open_.clear();
     seen_.clear();
@@ -33,7 +37,7 @@ Sweep::Successor Sweep::describe(Probe& probe, Keys keys) const {
 
 std::vector<Sweep::Successor> Sweep::expand(Probe& probe, const Open& open) const {
     std::vector<Successor> successors;
-    for (Keys keys = 0; keys < 1 << problem_.key_count; ++keys) {
+    for (const Keys keys : choices_) {
         probe.unpack(base_, open.state);
         const Probe::Result result = probe.step(keys);
         Successor successor = result == Probe::Result::going ? describe(probe, keys) : Successor{keys, result};
@@ -51,10 +55,10 @@ void Sweep::add(std::uint32_t parent, Successor successor) {
 }
 
 void Sweep::work(Findings& findings) {
-    const std::size_t count = std::min(open_.size(), steps_in_a_batch >> problem_.key_count);
+    const std::size_t count = std::min(open_.size(), steps_in_a_batch / choices_.size());
     std::vector<std::vector<Successor>> found(count);
     crew_.share(count, [&](Probe& probe, std::size_t at) { found[at] = expand(probe, open_[at]); });
-    findings.steps += count << problem_.key_count;
+    findings.steps += count * choices_.size();
 
     for (std::vector<Successor>& successors : found) {
         const std::uint32_t parent = open_.front().link;

@@ -48,8 +48,9 @@ private:
 
     const Problem& problem_;
     Crew& crew_;
-    /// An idle variable can still cause a fault, which may hide a path. So after any fault, none is forgotten.
+    /// An idle bit or key can still cause a fault, which may hide a path. So after any fault, none is forgotten.
     bool forgets_idle_ = true;
+    std::vector<Keys> choices_;
     Bytes base_;
     std::vector<Link> links_;
     std::deque<Open> open_;
