@@ -6,6 +6,7 @@
 #include <set>
 
 #include "asm/assembler.hpp"
+#include "codegen/data/sections.hpp"
 #include "codegen/finish/shrink.hpp"
 #include "codegen/legalise.hpp"
 #include "codegen/postorder.hpp"
@@ -35,7 +36,7 @@ public:
           options_(options),
           calls_(ir::find_calls(module)),
           effects_(ir::find_effects(module, calls_)),
-          layout_(plan_layout(module, {}, options)),
+          layout_(sketch_layout(module, options)),
           conventions_(first_conventions(module, calls_)),
           around_{module, calls_, effects_, layout_, conventions_},
           prices_(options.cpu),
@@ -43,10 +44,9 @@ public:
 
     assembly::Program run(const Sources& sources, Diagnostics& diagnostics) {
         // The steps show how the data is used, and the layout that follows from that changes the steps.
-        layout_ = plan_layout(module_, measure_traffic(prepare(around_)), options_);
+        layout_ = plan_layout(module_, measure_traffic(prepare(around_), layout_), options_);
         const Routines routines = prepare(around_);
         add_symbols(layout_, module_, program_);
-        frames_ = {.near = program_.local("near_locals"), .far = program_.local("locals")};
         for (const ir::Function& function : module_.functions) {
             symbols_.add(function.exported ? program_.global(function.name) : program_.local(function.name));
         }
@@ -155,10 +155,12 @@ private:
             remove_dead_ops(plan.code, task);
             use_known_values(plan.code, task);
             remove_dead_ops(plan.code, task);
-            size = assign_slots(plan.code);
+            size = assign_slots(plan.code, task, start[near_slots ? 0 : 1]);
             if (start[0] + size <= layout_.near_slots) break;
         }
         reshape(plan.code, task);
+        use_known_values(plan.code, task);
+        remove_dead_ops(plan.code, task);
         combine_ops(plan.code, task);
         settle_convention(id, plan, task);
 
@@ -168,7 +170,7 @@ private:
         end[side] = std::max(end[side], start[side] + size);
         frames_.near_size = std::max(frames_.near_size, end[0]);
         frames_.far_size = std::max(frames_.far_size, end[1]);
-        listings_.push_back(write_out(plan.code, id, task, {program_, symbols_, frames_, start[side]}));
+        listings_.push_back(write_out(plan.code, id, task, {program_, symbols_}));
     }
 
     void settle_convention(FunctionId id, const Plan& plan, const Task& task) {

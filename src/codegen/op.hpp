@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "codegen/byte.hpp"
@@ -39,6 +40,9 @@ struct Arg {
     Reg reg = B;
     bool fleeting = false;  ///< memory that may be hardware
     Word value;             ///< a constant or an address; for a slot, however it is reached, `low` is its variable
+    // Of a pointer: whether the next byte, and the one before, are sure to be in the same page.
+    bool page_goes_on = false;
+    bool page_goes_back = false;
 
     static constexpr Arg of(Reg reg) {
         return {reg == A ? Form::a : reg < H ? Form::plain : reg < A ? Form::half_hl : Form::half_ix, reg};
@@ -66,7 +70,10 @@ struct Arg {
         return is_register() ? bit(reg) : is_pair() || is_indirect() ? pair_bits(reg) : 0;
     }
 
-    auto operator<=>(const Arg&) const = default;
+    auto operator<=>(const Arg& other) const {
+        return std::tie(form, reg, fleeting, value) <=> std::tie(other.form, other.reg, other.fleeting, other.value);
+    }
+    bool operator==(const Arg& other) const { return (*this <=> other) == 0; }
 };
 
 /// Arithmetic always names A as `to`. `bit`, `set` and `res` have the bit's number as `from`.

@@ -17,10 +17,12 @@ Word Layout::address(const Row& row, int offset) const {
     offset = (offset + row.offset) & 0xFFFF;
     if (!row.anchor) return Word::of(offset);
     const Anchor& anchor = anchors[*row.anchor];
-    const Byte page = Byte::high_of(*row.anchor, offset & ~0xFF);
-    if (anchor.starts_page) return {Byte::of(offset), page};
-    return {Byte::low_of(*row.anchor, offset),
-            (offset & 0xFF) < anchor.room ? page : Byte::high_of(*row.anchor, offset)};
+    const Byte low = anchor.page_offset ? Byte::of(*anchor.page_offset + offset) : Byte::low_of(*row.anchor, offset);
+    return {low, Byte::high_of(*row.anchor, (offset & 0xFF) < anchor.room ? offset & ~0xFF : offset)};
+}
+
+Word Layout::slot_address(bool is_near, int slot) const {
+    return is_near ? address({.anchor = near}, near_size + slot) : address({.anchor = far_frames}, slot);
 }
 
 bool Layout::is_near(Word address) const {
@@ -44,7 +46,8 @@ assembly::Value Layout::value_of(Byte constant) const {
 assembly::Value Layout::value_of(Word constant, assembly::Program& program) const {
     if (constant.is_number()) return assembly::number(constant.number());
     if (constant.high.kind() == Byte::Kind::high && constant.low.kind() != Byte::Kind::high) {
-        const int offset = (constant.high.offset() & ~0xFF) | constant.low.offset();
+        const int start = anchors[constant.high.anchor()].page_offset.value_or(0);
+        const int offset = (constant.high.offset() & ~0xFF) | ((constant.low.offset() - start) & 0xFF);
         if (address({.anchor = constant.high.anchor()}, offset) == constant) {
             return assembly::address_of(anchors[constant.high.anchor()].symbol, signed_offset(offset));
         }
@@ -64,7 +67,9 @@ void add_symbols(Layout& layout, const ir::Module& module, assembly::Program& pr
     }
     for (const AnchorId id : layout.anchors.ids()) {
         Anchor& anchor = layout.anchors[id];
-        anchor.symbol = id == Layout::near ? program.local("near") : layout.rows[anchor.rows[0]].symbol;
+        const bool is_area = id == Layout::near || id == Layout::far_frames;
+        anchor.symbol =
+            is_area ? program.local(id == Layout::near ? "near" : "locals") : layout.rows[anchor.rows[0]].symbol;
     }
 }
 

@@ -20,12 +20,20 @@ struct Part {
     auto operator<=>(const Part&) const = default;
 };
 
-/// How the program reaches its memory, in the bytes (and cycles worth bytes) that a good place would save.
+/// The uses of one value as an index. Worths count how often code would save a byte and four cycles, in bytes.
+struct Indexing {
+    std::map<std::size_t, float> rows;
+    bool is_counter = false;  ///< it could be kept as an address at no cost
+    int last = 0;             ///< the number that it is most often compared with
+    float last_worth = 0;
+};
+
+/// How the program reaches its rows.
 struct Traffic {
-    std::map<Part, float> direct;
-    std::map<Part, float> indexed;
-    /// One row is reached right after the other, which takes just `inc h` if they are neighbours.
-    std::map<std::pair<Part, Part>, float> steps_between;
+    std::map<std::size_t, float> direct;
+    std::vector<Indexing> indexings;
+    /// One row is reached right after the other, which takes just `inc h` if they are neighbours. The lower is first.
+    std::map<std::pair<std::size_t, std::size_t>, float> steps_between;
 };
 
 /// Bytes that lie together: a whole global, or one plane of a global that is split.
@@ -40,16 +48,10 @@ struct Row {
     assembly::SymbolId symbol = assembly::SymbolId::none;
 };
 
-/// Rows that the linker places as one.
+/// Rows that the linker places as one. In the near area they follow each other, and elsewhere lie a page apart.
 struct Anchor {
-    enum class Shape : std::uint8_t {
-        run,    // each row follows the one before
-        pages,  // each row starts 256 bytes after the one before
-    };
-
-    Shape shape = Shape::run;
     std::vector<std::size_t> rows;
-    bool starts_page = false;
+    std::optional<int> page_offset;
     int room = 0;  ///< how many bytes from its start are sure to share a page
     assembly::Heat heat = assembly::Heat::normal;
     assembly::SymbolId symbol = assembly::SymbolId::none;
@@ -58,6 +60,7 @@ struct Anchor {
 struct Layout {
     /// The hottest variables: in high RAM on the SM83, and around IY on the Z80. The frames follow them.
     static constexpr AnchorId near{};
+    static constexpr AnchorId far_frames{1};  ///< for the slots that the near area has no room for
     static constexpr int iy_offset = 128;
 
     assembly::Cpu cpu = assembly::Cpu::z80;
@@ -70,6 +73,7 @@ struct Layout {
     const Row& row_of(Part part) const;
     /// Of the byte that lies `offset` after the start of a row.
     Word address(const Row& row, int offset) const;
+    Word slot_address(bool is_near, int slot) const;
     bool is_near(Word address) const;
     /// Whether `high` is the address right after `low`.
     static bool are_neighbours(Word low, Word high);
@@ -78,6 +82,8 @@ struct Layout {
     assembly::Value value_of(Word constant, assembly::Program& program) const;
 };
 
+/// Every row at the start of a page: the layout for which the traffic is measured.
+Layout sketch_layout(const ir::Module& module, const Options& options);
 Layout plan_layout(const ir::Module& module, const Traffic& traffic, const Options& options);
 
 /// Gives the rows and anchors their symbols. The high plane of `x` is `x.high`.

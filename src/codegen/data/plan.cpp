@@ -1,13 +1,14 @@
 // Chooses the layout from the traffic.
 //
-// An indexed row is cheapest at the start of a page, where its index is its low address byte, and next cheapest
-// anywhere within one page. Page starts are few, and each one cuts the free memory into pieces, so the busiest rows
-// get them. The busiest variables that are reached directly go to the near area.
+// Rows that share their indices form bands, at one offset in neighbouring pages, so that they share a low address
+// byte too. At the start of the pages, that byte is the index itself. At their end, a counter that is kept as an
+// address wraps to zero just as its loop is done. Both places are few, and each band cuts the free memory into
+// pieces, so the bands that gain most get them. The busiest variables that are reached directly go to the near area.
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
-#include "codegen/data/layout.hpp"
+#include "codegen/data/bands.hpp"
 
 namespace pulo::codegen {
 namespace {
@@ -18,32 +19,44 @@ struct Limits {
     int near_bytes = 0;
     int near_slots = 0;      ///< of those, how many are kept for frames
     int ram_pages = 0;       ///< that variables may fill
-    int variable_pages = 0;  ///< whose starts rows may have
+    int variable_pages = 0;  ///< that bands may spread over
     int constant_pages = 0;
 };
 
-/// A page start has to save at least this much.
-constexpr float page_price = 8;
+/// The start or end of a page has to save at least this much.
+constexpr float page_price = 3;
 
 Limits limits_for(const Options& options) {
     if (options.cpu == assembly::Cpu::z80) return {page_size, 40, 100, 24, 8};
-    return {options.high_ram_bytes, std::min(24, options.high_ram_bytes / 3), 29, 29, 16};
+    return {options.high_ram_bytes, std::min(24, options.high_ram_bytes / 3), 30, 30, 24};
 }
 
 class LayoutPlanner {
 public:
-    LayoutPlanner(const ir::Module& module, const Traffic& traffic, const Options& options)
-        : module_(module), traffic_(traffic), limits_(limits_for(options)) {
+    LayoutPlanner(const ir::Module& module, const Options& options) : module_(module), limits_(limits_for(options)) {
         layout_.cpu = options.cpu;
+        for (const ir::GlobalId id : module_.globals.ids()) add_rows(id);
+        layout_.anchors.add({.room = page_size, .heat = assembly::Heat::hot});
+        layout_.anchors.add({});
     }
 
-    Layout plan() {
-        for (const ir::GlobalId id : module_.globals.ids()) add_rows(id);
-        fill_near_area();
-        give_page_starts(false, std::min(limits_.variable_pages, free_ram_pages()));
-        give_page_starts(true, limits_.constant_pages);
-        line_up_groups(std::min(limits_.variable_pages, free_ram_pages()));
-        for (const std::size_t row : unplaced()) add_anchor({.rows = {row}, .room = room_for(row)});
+    Layout sketch() {
+        for (const std::size_t row : unplaced()) add_anchor({.rows = {row}, .page_offset = 0});
+        return std::move(layout_);
+    }
+
+    Layout plan(const Traffic& traffic) {
+        indexed_.resize(layout_.rows.size());
+        for (const Indexing& indexing : traffic.indexings) {
+            for (const auto& [row, worth] : indexing.rows) indexed_[row] += worth;
+        }
+        fill_near_area(traffic);
+        place_bands(traffic, false, std::min(limits_.variable_pages, free_ram_pages()));
+        place_bands(traffic, true, limits_.constant_pages);
+        for (const std::size_t row : unplaced()) {
+            const int size = layout_.rows[row].size;
+            add_anchor({.rows = {row}, .room = indexed_[row] > 0 && size <= page_size ? size : 0});
+        }
         return std::move(layout_);
     }
 
@@ -67,17 +80,6 @@ private:
         layout_.rows.push_back(row);
     }
 
-    float total(const std::map<Part, float>& uses, std::size_t row) const {
-        const auto of = [&](Part part) { return uses.contains(part) ? uses.at(part) : 0; };
-        const Row& found = layout_.rows[row];
-        return of(found.part) + (found.stride == 2 ? of({found.part.global, 1}) : 0);
-    }
-    float indexed(std::size_t row) const { return total(traffic_.indexed, row); }
-    int room_for(std::size_t row) const {
-        const int size = layout_.rows[row].size;
-        return indexed(row) > 0 && size <= page_size ? size : 0;
-    }
-
     std::vector<std::size_t> unplaced() const {
         std::vector<std::size_t> rows;
         for (std::size_t row = 0; row < layout_.rows.size(); ++row) {
@@ -86,146 +88,103 @@ private:
         return rows;
     }
 
-    /// The unplaced rows that are worth anything, the best first.
-    template <class Worth>
-    std::vector<std::size_t> ranked(Worth worth) const {
-        std::vector<std::pair<float, std::size_t>> scored;
-        for (const std::size_t row : unplaced()) {
-            if (const float score = worth(row); score > 0) scored.emplace_back(-score, row);
-        }
-        std::ranges::sort(scored);
-        std::vector<std::size_t> rows(scored.size());
-        std::ranges::transform(scored, rows.begin(), [](const auto& entry) { return entry.second; });
-        return rows;
-    }
-
+    /// Each row starts 256 bytes after the one before.
     void add_anchor(Anchor anchor) {
-        const auto id = static_cast<AnchorId>(layout_.anchors.size());
+        if (global_of(anchor.rows[0]).alignment >= page_size) anchor.page_offset = 0;
+        if (anchor.page_offset) anchor.room = page_size - *anchor.page_offset;
         int offset = 0;
         for (const std::size_t at : anchor.rows) {
             Row& row = layout_.rows[at];
-            const int alignment = global_of(at).alignment;
-            anchor.starts_page |= alignment >= page_size;
-            row.anchor = id;
-            row.offset = offset;
-            row.within_page = row.size <= (anchor.starts_page ? page_size : anchor.room);
-            offset += anchor.shape == Anchor::Shape::pages ? page_size : row.size;
+            row.anchor = static_cast<AnchorId>(layout_.anchors.size());
+            row.offset = std::exchange(offset, offset + page_size);
+            row.within_page = row.size <= anchor.room;
         }
         layout_.anchors.add(std::move(anchor));
     }
 
-    void fill_near_area() {
-        std::vector<std::size_t> rows;
-        for (const std::size_t row : ranked([&](std::size_t row) {
-                 const bool may_move = !global_of(row).constant && global_of(row).alignment <= 1;
-                 return may_move ? total(traffic_.direct, row) / static_cast<float>(layout_.rows[row].size) : 0;
-             })) {
+    void fill_near_area(const Traffic& traffic) {
+        std::vector<std::pair<float, std::size_t>> ranked;
+        for (const auto& [row, worth] : traffic.direct) {
             const int size = layout_.rows[row].size;
-            const bool suits = size <= 2 || (size <= 8 && indexed(row) == 0);
-            if (!suits || layout_.near_size + size > limits_.near_bytes - limits_.near_slots) continue;
-            layout_.near_size += size;
+            const bool may_move = !global_of(row).constant && !global_of(row).at && global_of(row).alignment <= 1;
+            if (may_move && size <= (indexed_[row] > 0 ? 2 : 8))
+                ranked.emplace_back(-worth / static_cast<float>(size), row);
+        }
+        std::ranges::sort(ranked);
+        std::vector<std::size_t>& rows = layout_.anchors[Layout::near].rows;
+        int room = limits_.near_bytes - limits_.near_slots;
+        for (const auto& [worth, row] : ranked) {
+            if (layout_.rows[row].size > room) continue;
+            room -= layout_.rows[row].size;
             rows.push_back(row);
         }
         std::ranges::sort(rows);  // what is declared together tends to be used together
+        for (const std::size_t at : rows) {
+            Row& row = layout_.rows[at];
+            row.anchor = Layout::near;
+            row.offset = std::exchange(layout_.near_size, layout_.near_size + row.size);
+            row.within_page = true;
+        }
         layout_.near_slots = limits_.near_bytes - layout_.near_size;
-        add_anchor({.rows = rows, .room = page_size, .heat = assembly::Heat::hot});
     }
 
-    /// How many pages the variables that need whole pages leave over.
+    static bool fills_pages(const Row& row) { return row.size > page_size * 3 / 4; }
+
+    /// How many pages are left by the variables that need whole ones.
     int free_ram_pages() const {
         int pages = limits_.ram_pages;
-        for (std::size_t row = 0; row < layout_.rows.size(); ++row) {
-            const int size = layout_.rows[row].size;
-            if (global_of(row).constant || global_of(row).at) continue;
-            if (size > page_size / 2 || global_of(row).alignment >= page_size)
-                pages -= (size + page_size - 1) / page_size;
+        for (const std::size_t row : unplaced()) {
+            if (global_of(row).constant) continue;
+            const bool takes_page = fills_pages(layout_.rows[row]) || global_of(row).alignment >= page_size;
+            if (takes_page) pages -= (layout_.rows[row].size + page_size - 1) / page_size;
         }
-        return pages;
+        return std::max(pages, 1);
     }
 
-    void give_page_starts(bool constant, int pages) {
-        std::vector<std::size_t> chosen;
-        for (const std::size_t row : ranked([&](std::size_t row) {
-                 return global_of(row).constant == constant ? indexed(row) - page_price : 0;
-             })) {
-            const int size = layout_.rows[row].size;
-            const bool has_own_pages = !constant && size > page_size / 2;
-            if (!has_own_pages && pages-- <= 0) continue;
-            if (size > page_size / 2 || global_of(row).alignment > 1) {
-                add_anchor({.rows = {row}, .starts_page = true});
-            } else {
-                chosen.push_back(row);
+    void place_bands(const Traffic& traffic, bool constant, int pages) {
+        std::vector<std::size_t> rows = unplaced();
+        std::erase_if(rows, [&](std::size_t row) { return global_of(row).constant != constant || indexed_[row] == 0; });
+        std::vector<Band> bands = form_bands(module_, layout_, traffic, rows, static_cast<std::size_t>(pages));
+        std::ranges::stable_sort(bands, std::greater(), [](const Band& band) {
+            return std::max(band.gain_at_start, band.gain_at_end) / std::sqrt(static_cast<float>(band.rows.size()));
+        });
+        int starts = pages;
+        int ends = constant ? 0 : pages;
+        for (Band& band : bands) {
+            const Row& first = layout_.rows[band.rows[0]];
+            const int count = static_cast<int>(band.rows.size());
+            const float price = page_price * static_cast<float>(count);
+            Anchor anchor{.rows = std::move(band.rows), .room = first.size <= page_size ? first.size : 0};
+            if (band.gain_at_end > std::max(band.gain_at_start, 0.0F) && count <= ends) {
+                anchor.page_offset = page_size - first.size;
+                ends -= count;
+            } else if (fills_pages(first) && !constant) {
+                anchor.page_offset = 0;
+            } else if (band.gain_at_start > price && count <= starts) {
+                anchor.page_offset = 0;
+                starts -= count;
+            } else if (constant && (band.gain_together <= price || std::exchange(starts, starts - count) < count)) {
+                continue;
             }
+            if (anchor.page_offset && first.size <= page_size) anchor.heat = assembly::Heat::hot;
+            add_anchor(std::move(anchor));
         }
-        for (std::vector<std::size_t>& rows : neighbours(chosen)) {
-            add_anchor({Anchor::Shape::pages, std::move(rows), true, 0, assembly::Heat::hot});
-        }
-    }
-
-    /// Rows of one group that missed the page starts can still share their low address byte.
-    void line_up_groups(int pages) {
-        std::map<std::uint32_t, std::vector<std::size_t>> groups;
-        for (const std::size_t row : ranked([&](std::size_t row) { return indexed(row); })) {
-            const ir::Global& global = global_of(row);
-            const bool suits = !global.constant && global.alignment <= 1 && layout_.rows[row].size <= page_size / 4;
-            if (global.group != 0 && suits) groups[global.group].push_back(row);
-        }
-        for (auto& [group, rows] : groups) {
-            while (rows.size() > 1 && pages > 1) {
-                const auto end = rows.begin() + std::min<std::ptrdiff_t>(std::ssize(rows), pages);
-                Anchor anchor{.shape = Anchor::Shape::pages};
-                for (const std::vector<std::size_t>& chain : neighbours({rows.begin(), end})) {
-                    anchor.rows.insert(anchor.rows.end(), chain.begin(), chain.end());
-                }
-                // The linker keeps the first row within a page, so none may be longer than that one.
-                anchor.room = layout_.rows[anchor.rows[0]].size;
-                std::erase_if(anchor.rows, [&](std::size_t row) { return layout_.rows[row].size > anchor.room; });
-                add_anchor(std::move(anchor));
-                rows.erase(rows.begin(), end);
-            }
-        }
-    }
-
-    /// Strings the rows into chains, joining first those that are most often reached one after the other.
-    std::vector<std::vector<std::size_t>> neighbours(const std::vector<std::size_t>& rows) const {
-        std::map<std::pair<std::size_t, std::size_t>, float> pull;
-        for (const auto& [parts, weight] : traffic_.steps_between) {
-            const auto number = [&](Part part) {
-                return static_cast<std::size_t>(&layout_.row_of(part) - layout_.rows.data());
-            };
-            pull[std::minmax(number(parts.first), number(parts.second))] += weight;
-        }
-        std::vector<std::pair<std::pair<std::size_t, std::size_t>, float>> links(pull.begin(), pull.end());
-        std::ranges::stable_sort(links, std::greater(), [](const auto& link) { return link.second; });
-
-        std::vector<std::vector<std::size_t>> chains(rows.size());
-        std::ranges::transform(rows, chains.begin(), [](std::size_t row) { return std::vector{row}; });
-        const auto ending_in = [&](std::size_t row) {
-            return std::ranges::find_if(chains,
-                                        [&](const auto& chain) { return chain.front() == row || chain.back() == row; });
-        };
-        for (const auto& [ends, weight] : links) {
-            const auto left = ending_in(ends.first);
-            const auto right = ending_in(ends.second);
-            if (left == chains.end() || right == chains.end() || left == right) continue;
-            if (left->back() != ends.first) std::ranges::reverse(*left);
-            if (right->front() != ends.second) std::ranges::reverse(*right);
-            left->insert(left->end(), right->begin(), right->end());
-            chains.erase(right);
-        }
-        return chains;
     }
 
     const ir::Module& module_;
-    const Traffic& traffic_;
     Limits limits_;
     Layout layout_;
+    std::vector<float> indexed_;  ///< by row: the worth of its indexed accesses
 };
 
 }  // namespace
 
+Layout sketch_layout(const ir::Module& module, const Options& options) {
+    return LayoutPlanner(module, options).sketch();
+}
+
 Layout plan_layout(const ir::Module& module, const Traffic& traffic, const Options& options) {
-    return LayoutPlanner(module, traffic, options).plan();
+    return LayoutPlanner(module, options).plan(traffic);
 }
 
 }  // namespace pulo::codegen

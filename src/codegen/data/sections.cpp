@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/bytes.hpp"
+
 namespace pulo::codegen {
 namespace {
 
@@ -29,8 +31,8 @@ public:
             section.kind = near_kind;
             section.follows = true;
         }
-        add_frames({.kind = near_kind, .follows = true}, frames.near, frames.near_size);
-        add_frames({.kind = SectionKind::variables}, frames.far, frames.far_size);
+        add_frames({.kind = near_kind, .follows = true}, program_.local(), frames.near_size);
+        add_frames({.kind = SectionKind::variables}, layout_.anchors[Layout::far_frames].symbol, frames.far_size);
 
         for (const AnchorId id : layout_.anchors.ids()) {
             if (id != Layout::near) add_anchor(layout_.anchors[id]);
@@ -57,8 +59,8 @@ private:
             section.heat = anchor.heat;
             section.next_page = row != anchor.rows[0];
             if (section.next_page) continue;
-            if (anchor.starts_page) section.page_offset = 0;
-            section.within_page = anchor.room > 0;
+            if (anchor.page_offset) section.page_offset = low_byte(*anchor.page_offset);
+            section.within_page = anchor.room > 0 && !anchor.page_offset;
         }
     }
 

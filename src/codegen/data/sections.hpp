@@ -9,8 +9,6 @@ namespace pulo::codegen {
 struct Frames {
     int near_size = 0;  ///< these follow the near variables
     int far_size = 0;
-    assembly::SymbolId near = assembly::SymbolId::none;
-    assembly::SymbolId far = assembly::SymbolId::none;
 };
 
 void add_data(const ir::Module& module, const Layout& layout, const Frames& frames, assembly::Program& program);

@@ -31,10 +31,64 @@ void load_pairs(std::vector<Line>& lines, const Task& task) {
     }
 }
 
+/// Drops a push that is popped at once, and a pop that is pushed back before anything wants the pair.
+void cancel_pushes(CodeBlock& block, const std::vector<Mask>& live_in, const Task& task) {
+    std::vector<Line>& lines = block.lines;
+    for (std::size_t first = 0; first < lines.size(); ++first) {
+        const Op& op = lines[first].op;
+        if (op.mnemonic != Mnemonic::push && op.mnemonic != Mnemonic::pop) continue;
+        const Mask pair = op.to.registers();
+        const auto start = lines.begin() + static_cast<std::ptrdiff_t>(first);
+        const auto second = std::find_if(start + 1, lines.end(), [&](const Line& line) {
+            const Touches touched = touches(line.op, task);
+            const bool moves_stack = line.op.mnemonic == Mnemonic::push || line.op.mnemonic == Mnemonic::pop;
+            return moves_stack || ((touched.writes | (op.mnemonic == Mnemonic::pop ? touched.reads : 0)) & pair) != 0;
+        });
+        const Mnemonic inverse = op.mnemonic == Mnemonic::push ? Mnemonic::pop : Mnemonic::push;
+        if (second == lines.end() || second->op != Op{inverse, op.to}) continue;
+        const auto position = static_cast<std::size_t>(second - lines.begin());
+        if (inverse == Mnemonic::push && (live_after_lines(block, live_in, task)[position] & pair) != 0) continue;
+        lines.erase(second);
+        lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(first));
+        first = SIZE_MAX;
+    }
+}
+
+/// On the SM83, an access through HL can step HL as well.
+void step_pointers(CodeBlock& block, const std::vector<Mask>& live_in, const Task& task) {
+    std::vector<Line>& lines = block.lines;
+    for (std::size_t first = 0; first < lines.size(); ++first) {
+        Op& access = lines[first].op;
+        Arg& pointer = access.to.is(A) ? access.from : access.to;
+        if (access.mnemonic != Mnemonic::ld || pointer.form != Arg::Form::at_hl ||
+            !(access.to.is(A) || access.from.is(A)))
+            continue;
+        const auto second =
+            std::find_if(lines.begin() + static_cast<std::ptrdiff_t>(first) + 1, lines.end(), [&](const Line& line) {
+                const Touches touched = touches(line.op, task);
+                return ((touched.reads | touched.writes) & pair_bits(H)) != 0;
+            });
+        if (second == lines.end()) continue;
+        const Op& count = second->op;
+        const bool goes_up = count.mnemonic == Mnemonic::inc;
+        if ((!goes_up && count.mnemonic != Mnemonic::dec) || count.guard) continue;
+        const Mask live = live_after_lines(block, live_in, task)[static_cast<std::size_t>(second - lines.begin())];
+        const bool stays_in_page = !has(live, H) || (goes_up ? pointer.page_goes_on : pointer.page_goes_back);
+        if (count.to != Arg::pair(H) && !(count.to.is(L) && (live & zero_flag) == 0 && stays_in_page)) continue;
+        pointer.form = goes_up ? Arg::Form::at_hl_up : Arg::Form::at_hl_down;
+        lines.erase(second);
+    }
+}
+
 }  // namespace
 
 void combine_ops(Code& code, const Task& task) {
-    for (CodeBlock& block : code.blocks) load_pairs(block.lines, task);
+    const std::vector<Mask> live = live_registers(code, task);
+    for (CodeBlock& block : code.blocks) {
+        cancel_pushes(block, live, task);
+        if (!task.is_z80()) step_pointers(block, live, task);
+        load_pairs(block.lines, task);
+    }
 }
 
 }  // namespace pulo::codegen

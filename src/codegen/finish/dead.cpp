@@ -122,7 +122,7 @@ void remove_dead_ops(Code& code, const Task& task) {
     }
 }
 
-int assign_slots(Code& code) {
+int assign_slots(Code& code, const Task& task, int first) {
     std::map<Byte, VariableSet> rivals;
     std::vector<VariableSet> live = live_slots(code);
     for (std::size_t at = 0; at < code.blocks.size(); ++at) {
@@ -155,7 +155,9 @@ int assign_slots(Code& code) {
             for (Arg* arg : {&line.op.to, &line.op.from}) {
                 if (!arg->slot().exists()) continue;
                 const Byte place = places.emplace(arg->slot(), Byte::variable(0)).first->second;
-                arg->value = {arg->is_indirect() ? Byte() : arg->is_memory() ? place : Byte::slot_address(place), {}};
+                const Word address =
+                    task.surroundings.layout.slot_address(task.near_slots, first + static_cast<int>(place.id()));
+                arg->value = arg->is_indirect() ? Word() : address;
             }
         }
     }

@@ -3,7 +3,6 @@
 
 #include "asm/program.hpp"
 #include "codegen/code.hpp"
-#include "codegen/data/sections.hpp"
 #include "codegen/select/state.hpp"
 
 namespace pulo::codegen {
@@ -23,8 +22,8 @@ void use_known_values(Code& code, const Task& task);
 /// Drops the ops whose results nothing reads, stores to slots too.
 void remove_dead_ops(Code& code, const Task& task);
 
-/// Renames each slot's variable to its place in the frame, and gives the frame's size.
-int assign_slots(Code& code);
+/// Gives the slots addresses, from the `first` of the near or far ones on. Gives how many it took.
+int assign_slots(Code& code, const Task& task, int first);
 
 /// Replaces neighbouring ops with cheaper ones.
 void combine_ops(Code& code, const Task& task);
@@ -38,8 +37,6 @@ Mask clobbers_of(const Code& code, const Task& task);
 struct Places {
     assembly::Program& program;
     const Table<ir::FunctionId, assembly::SymbolId>& functions;
-    const Frames& frames;
-    int frame = 0;  ///< where this function's slots start, among the near or the far ones
 };
 
 /// Instructions, each with the weight of its block.

@@ -110,11 +110,6 @@ private:
 
     assembly::Value locate(const Arg& arg, bool from_iy) const {
         const Layout& layout = task_.surroundings.layout;
-        if (arg.slot().exists()) {
-            const int offset = places_.frame + static_cast<int>(arg.slot().id());
-            if (from_iy) return assembly::number(layout.near_size + offset - Layout::iy_offset);
-            return assembly::address_of(task_.near_slots ? places_.frames.near : places_.frames.far, offset);
-        }
         if (from_iy) return assembly::number(arg.value.low.offset() - Layout::iy_offset);
         return arg.form == Arg::Form::byte ? layout.value_of(arg.value.low)
                                            : layout.value_of(arg.value, places_.program);

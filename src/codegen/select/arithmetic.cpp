@@ -34,6 +34,13 @@ std::optional<Recipe> changing_bit(Mnemonic mnemonic, int bits) {
     return Recipe{mnemonic, 1, Arg::of(Byte::of(std::countr_zero(mask)))};
 }
 
+/// Whether the steps add one to a word, so that the low half carries exactly when it becomes zero.
+bool counts_word(std::span<const Step> steps) {
+    if (steps[0].action != Action::add || !steps[0].y.is(1) || !steps[0].gives_carry) return false;
+    const Step& high = steps[steps[1].action == Action::store ? 2 : 1];
+    return high.action == Action::add_carry && high.y.is(0) && !high.gives_carry;
+}
+
 /// How to do the step to x wherever that lies, if there is a way.
 std::optional<Recipe> in_place(const Step& step) {
     const bool doubles = step.x == step.y;
@@ -66,7 +73,20 @@ std::optional<Recipe> in_place(const Step& step) {
 
 void Patterns::calculate(Path path) {
     const Step& one = step();
+    if (path.carry_is_zero) {
+        path.carry_is_zero = false;
+        const Recipe carry{.mnemonic = Mnemonic::inc, .guard = Condition::z};
+        modify(path, carry);
+        modify_memory(path, carry);
+        return;
+    }
     if (one.gives_carry) calculate_word(path);
+    if (counts_word(steps_)) {
+        Path counted = path;
+        counted.carry_is_zero = true;
+        modify(counted, *counting(1, 1));
+        modify_memory(counted, *counting(1, 1));
+    }
     if (const std::optional<Recipe> recipe = in_place(one)) {
         modify(path, *recipe);
         modify_memory(path, *recipe);

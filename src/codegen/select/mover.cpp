@@ -268,6 +268,8 @@ void Mover::reach(Path path, Byte home, bool any_pair, ThenWith then) {
         }
         Arg pointer = Arg::at(pair);
         pointer.fleeting = cell.fleeting;
+        pointer.page_goes_on = cell.page_goes_on;
+        pointer.page_goes_back = cell.page_goes_back;
         load_pair(path, pair, address, [&](Path pointed) { then(pointed, pointer); });
     }
 }

@@ -44,6 +44,7 @@ struct Path {
     Byte zero_of;            ///< the zero flag says whether this is zero
     Mask locked = 0;         ///< the registers and flags that must stay as they are
     Condition answer = Condition::nz;
+    bool carry_is_zero = false;  ///< the zero flag stands in for the carry
     Phase phase = Phase::before;
     std::uint8_t covers = 1;  ///< how many steps it is doing at once
     std::uint8_t detours = 0;

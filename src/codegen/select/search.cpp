@@ -7,7 +7,7 @@ namespace pulo::codegen {
 namespace {
 
 std::uint32_t hash_of(const Path& path) {
-    std::uint32_t hash = path.state.dirty * 4 + static_cast<std::uint32_t>(path.answer);
+    std::uint32_t hash = path.state.dirty * 8 + (path.carry_is_zero ? 4 : 0) + static_cast<std::uint32_t>(path.answer);
     for (const Byte value : path.state.holds) hash = (std::rotl(hash, 7) ^ value.bits()) * 0x9E3779B1U;
     return hash ^ path.zero_of.bits();
 }

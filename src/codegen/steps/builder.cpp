@@ -260,11 +260,27 @@ Byte Builder::less(Word x, Word y, bool negated) {
 }
 
 Byte Builder::less_signed(Word x, Word y, bool is_word, bool negated) {
+    if (x.is_number() && y.is_number()) {
+        const int flip = is_word ? sign_bit << 8 : sign_bit;
+        return less(Word::of(x.number() ^ flip), Word::of(y.number() ^ flip), negated);
+    }
     Byte& x_top = is_word ? x.high : x.low;
     Byte& y_top = is_word ? y.high : y.low;
     if (x == Word::of(is_word ? 0xFFFF : 0xFF) && !y.is_number()) return less_signed(y, Word::of(0), is_word, !negated);
     if (ones(x_top) < sign_bit && ones(y_top) < sign_bit) return less(x, y, negated);
     if (y == Word::of(0)) return equal(mask(x_top, sign_bit), zero, !negated);
+    if (is_word ? !x.low.is(0) && !y.low.is(0) && x.high != y.high : !x_top.is_number() && !y_top.is_number()) {
+        if (x.is_number() && x.number() != 0x7FFF) return less_signed(y, Word::of(x.number() + 1), true, !negated);
+        // The answer is the borrow, turned round once for each operand that is negative.
+        Byte borrow = emit(Action::subtract, x.low, y.low, true);
+        if (is_word) borrow = emit(Action::subtract_carry, x.high, y.high, true);
+        borrow = emit(Action::shift_right_carry, borrow);
+        for (const Byte top : {x_top, y_top}) {
+            if (top.is_number()) negated ^= top.number() >= sign_bit;
+            if (!top.is_number() && ones(top) >= sign_bit) borrow = bitwise(Action::bit_xor, borrow, top);
+        }
+        return test(Action::bit_set, borrow, Byte::of(7), negated);
+    }
     y_top = bitwise(Action::bit_xor, y_top, Byte::of(sign_bit));
     x_top = bitwise(Action::bit_xor, x_top, Byte::of(sign_bit));
     return less(x, y, negated);

@@ -5,6 +5,7 @@
 #include "codegen/steps/values.hpp"
 #include "ir/edit.hpp"
 #include "ir/ops.hpp"
+#include "ir/uses.hpp"
 
 namespace pulo::codegen {
 namespace {
@@ -21,6 +22,7 @@ public:
           function_(surroundings.module.functions[id]),
           convention_(surroundings.conventions[id]),
           dominators_(function_),
+          uses_(function_),
           build_(routine_, dominators_),
           values_(function_, dominators_, surroundings.layout, build_),
           carriers_(function_.values.size()) {}
@@ -156,10 +158,21 @@ private:
         const Row& row = around_.layout.row_of({access.global, 0});
         Cell cell{element_address(row, subscript), access.global, 0, global.exposed && !global.constant,
                   global.at.has_value()};
+        const bool is_low_half = row.within_page && row.stride == 2;
+        const std::optional<int> start = row.anchor ? around_.layout.anchors[*row.anchor].page_offset : std::nullopt;
+        const bool is_near = row.anchor == Layout::near && position.is_number();
+        const bool has_room = start && *start + row.size < 0x100;
+        const auto is_last = [&](int half) {
+            return row.offset + position.number() * row.stride + half + 1 >= around_.layout.near_size;
+        };
+        cell.page_goes_on = has_room || is_low_half || (is_near && !is_last(0));
+        cell.page_goes_back = is_near && row.offset > 0;
         const Byte low = add_cell(cell);
         if (global.type == Type::byte) return widened(low);
 
         cell.part = 1;
+        cell.page_goes_on = has_room || (is_near && !is_last(1));
+        cell.page_goes_back = is_low_half;
         if (row.is_plane) {
             cell.address = element_address(around_.layout.row_of({access.global, 1}), subscript);
         } else if (position.is_number()) {
@@ -214,11 +227,22 @@ private:
         }
     }
 
+    /// Such a block is done on each edge into it, where the value may still be in the flags.
+    bool only_tests_phi(BlockId block) const {
+        const std::vector<ValueId>& code = function_.blocks[block].code;
+        const ir::Instruction& last = function_.values[code.back()];
+        const auto is_earlier = [&](BlockId before) { return dominators_.rank(before) < dominators_.rank(block); };
+        return code.size() == 2 && last.op == Op::branch && function_.values[code[0]].op == Op::phi &&
+               last.operands[0] == code[0] && uses_[code[0]].size() == 1 &&
+               std::ranges::all_of(function_.blocks[block].predecessors, is_earlier);
+    }
+
     /// A block that hands the phis their operands and goes on. If all that follows is to leave, it leaves.
-    std::size_t edge(std::size_t number) {
-        const BlockId target = function_.blocks[block_].successors[number];
+    std::size_t edge(std::size_t number) { return edge(block_, number); }
+    std::size_t edge(BlockId source, std::size_t number) {
+        const BlockId target = function_.blocks[source].successors[number];
         const auto phis = ir::phis_of(function_, target);
-        const std::vector<ValueId> inputs = ir::phi_inputs(function_, block_, target);
+        const std::vector<ValueId> inputs = ir::phi_inputs(function_, source, target);
         const std::size_t from = build_.block();
         const std::size_t between = new_block();
         build_.move_to(between, std::nullopt);
@@ -228,6 +252,10 @@ private:
         } else if (next.op == Op::leave) {
             const auto phi = std::ranges::find(phis, next.operands[0]);
             leave(word(phi == phis.end() ? next.operands[0] : inputs[static_cast<std::size_t>(phi - phis.begin())]));
+        } else if (source == block_ && only_tests_phi(target)) {
+            const Byte value = word(inputs[0]).low;
+            const std::size_t yes = edge(target, 0);
+            branch_if_zero(value, edge(target, 1), yes);
         } else {
             for (std::size_t at = 0; at < phis.size(); ++at) {
                 const Word carrier = carriers_[phis[at]];
@@ -297,6 +325,7 @@ private:
     const ir::Function& function_;
     const Convention& convention_;
     ir::Dominators dominators_;
+    ir::Uses uses_;
     Routine routine_;
     Builder build_;
     Values values_;

@@ -48,7 +48,8 @@ void rename_after_stores(Routine& routine) {
 /// One round, for the cells with constant addresses or for the indexed ones.
 class Deferral {
 public:
-    Deferral(Routine& routine, bool indexed) : routine_(routine), indexed_(indexed), homes_(routine.variables) {}
+    Deferral(Routine& routine, bool indexed)
+        : routine_(routine), indexed_(indexed), homes_(routine.variables), weights_(routine.variables) {}
 
     void run() {
         find_candidates();
@@ -86,6 +87,7 @@ private:
                     uses_[step.result.id()] == 1 && (next.x == step.result || next.y == step.result);
                 if (routine_.is_fleeting(cell) && (!is_used_at_once || routine_.has_effects(next))) continue;
                 homes_[step.result.id()] = cell;
+                weights_[step.result.id()] = block.weight;
             }
         }
     }
@@ -99,12 +101,12 @@ private:
                 if (is_outlived && variable != step.result) refuse(variable);
             }
             live.step_back(routine_, step);
-            if (indexed_) check_uses(steps, at, live);
+            if (indexed_) check_uses(routine_.blocks[block], at, live);
         }
     }
 
-    void check_uses(const std::vector<Step>& steps, std::size_t at, const VariableSet& live) {
-        const Step& step = steps[at];
+    void check_uses(const Block& block, std::size_t at, const VariableSet& live) {
+        const Step& step = block.steps[at];
         for_each_operand(step, [&](Byte operand) {
             if (operand.is_cell()) {
                 refuse(routine_.cell(operand).address.low);
@@ -114,8 +116,10 @@ private:
             // Keeping an address alive would cost more registers than keeping the value.
             const Word address = routine_.cell(homes_[operand.id()]).address;
             const auto is_at_hand = [&](Byte half) { return !half.is_variable() || live.contains(half); };
-            const bool is_cheap = (is_at_hand(address.low) && is_at_hand(address.high)) || is_fresh(steps, at, operand);
-            if (step.action >= Action::call || !is_cheap) refuse(operand);
+            const bool is_cheap =
+                (is_at_hand(address.low) && is_at_hand(address.high)) || is_fresh(block.steps, at, operand);
+            const bool is_in_deeper_loop = block.weight > 1.5F * weights_[operand.id()];
+            if (step.action >= Action::call || !is_cheap || is_in_deeper_loop) refuse(operand);
         });
     }
 
@@ -131,6 +135,7 @@ private:
     Routine& routine_;
     bool indexed_;
     std::vector<Byte> homes_;
+    std::vector<float> weights_;  ///< of the blocks that make them
     std::vector<unsigned> uses_;
 };
 

@@ -34,6 +34,6 @@ using Routines = Table<ir::FunctionId, Routine>;
 /// Lowers every function and runs the passes. The weights then allow for how hot each function is.
 Routines prepare(const Surroundings& surroundings);
 
-Traffic measure_traffic(const Routines& routines);
+Traffic measure_traffic(const Routines& routines, const Layout& sketch);
 
 }  // namespace pulo::codegen

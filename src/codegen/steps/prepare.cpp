@@ -1,4 +1,4 @@
-// Runs the passes over every function, and weighs the functions and the data against each other.
+// Runs the passes over every function, and weighs the functions against each other.
 
 #include <algorithm>
 
@@ -18,8 +18,8 @@ Routine prepare_one(ir::FunctionId function, const Surroundings& surroundings) {
     remove_dead_steps(routine);
     schedule(routine, surroundings.layout.cpu);
     fuse_tests(routine);
-    leave_in_memory(routine);
     estimate_frequencies(routine, surroundings.module);
+    leave_in_memory(routine);
     coalesce(routine);
     save_across_recursion(routine, function, surroundings.calls);
     tidy_flow(routine);
@@ -42,47 +42,6 @@ void weigh(Routines& routines, const Surroundings& surroundings) {
     }
 }
 
-class TrafficCount {
-public:
-    TrafficCount(const Routine& routine, Traffic& traffic) : routine_(routine), traffic_(traffic) {}
-
-    void run() {
-        std::vector<std::optional<Part>> last(routine_.blocks.size());
-        for (std::size_t at = 0; at < routine_.blocks.size(); ++at) {
-            const Block& block = routine_.blocks[at];
-            worth_ = 1 + 4 * block.weight;
-            previous_ = at == 0 ? std::nullopt : last[block.predecessors[0]];
-            for (const Step& step : block.steps) {
-                for_each_operand(step, [&](Byte operand) { count(operand); });
-                if (step.action == Action::call) previous_.reset();
-            }
-            last[at] = previous_;
-        }
-    }
-
-private:
-    void count(Byte operand) {
-        if (!operand.is_cell()) return;
-        const Cell& cell = routine_.cell(operand);
-        count(cell.address.low);
-        count(cell.address.high);
-        if (!cell.global) return;
-        const Part part{*cell.global, cell.part};
-        if (cell.address.is_constant()) {
-            traffic_.direct[part] += worth_;
-            return;
-        }
-        traffic_.indexed[part] += 3 * worth_;
-        if (previous_ && previous_ != part) traffic_.steps_between[{*previous_, part}] += worth_;
-        previous_ = part;
-    }
-
-    const Routine& routine_;
-    Traffic& traffic_;
-    float worth_ = 0;  ///< of saving a byte and four cycles here
-    std::optional<Part> previous_;
-};
-
 }  // namespace
 
 Routines prepare(const Surroundings& surroundings) {
@@ -92,12 +51,6 @@ Routines prepare(const Surroundings& surroundings) {
     }
     weigh(routines, surroundings);
     return routines;
-}
-
-Traffic measure_traffic(const Routines& routines) {
-    Traffic traffic;
-    for (const Routine& routine : routines) TrafficCount(routine, traffic).run();
-    return traffic;
 }
 
 }  // namespace pulo::codegen

@@ -69,6 +69,9 @@ struct Cell {
     std::uint8_t part = 0;               ///< 1 for the high byte of a word
     bool exposed = false;
     bool fleeting = false;  ///< it may be hardware, so it is read exactly as often as the program says
+    // Whether the next byte, and the one before, are sure to be in the same page.
+    bool page_goes_on = false;
+    bool page_goes_back = false;
 
     auto operator<=>(const Cell&) const = default;
 };
