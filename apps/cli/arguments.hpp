@@ -20,6 +20,7 @@ struct Arguments {
     std::string from = "walker";
     std::string target;
     std::string look;
+    std::string format;
     std::vector<std::string> allowed;
     bool adventure = false;
     bool atom_directions = false;

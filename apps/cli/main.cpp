@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "pulo/pulo.hpp"
+#include "reference.hpp"
 
 namespace pulo::cli {
 namespace {
@@ -106,6 +107,13 @@ std::vector<Option> solve_options() {
     });
 }
 
+Program describe_program();
+
+Exit reference_command(const Arguments& arguments) {
+    std::fputs(write_reference(describe_program(), arguments.format).c_str(), stdout);
+    return Exit::done;
+}
+
 Program describe_program() {
     std::vector<Option> new_options{
         needed({"DIR", " ", &Arguments::output, "The folder to make"}),
@@ -134,6 +142,11 @@ Program describe_program() {
              "pulo preview cat.png --target zx -o seen.png", preview_options(), preview_command},
             {"solve", "Search for keys that make a condition true", "pulo solve my-game --until won -o win.keys",
              solve_options(), solve_command},
+            {"reference",
+             "Print the manual page, or completions for a shell",
+             "pulo reference bash",
+             {needed(choice("FORMAT", &Arguments::format, reference_formats(), "What to print"))},
+             reference_command},
         },
     };
 }

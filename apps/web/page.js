@@ -19,15 +19,17 @@ const KEY_LETTERS = "LRUDABC1234";
 /** @type {Record<string, string>} */
 const KEYBOARD = {
     ArrowLeft: "L", ArrowRight: "R", ArrowUp: "U", ArrowDown: "D",
-    Space: "A", KeyZ: "A", KeyX: "B", Enter: "C",
-    Digit1: "1", Digit2: "2", Digit3: "3", Digit4: "4",
+    Space: "A", Digit1: "1", Digit2: "2", Digit3: "3", Digit4: "4",
 };
 
 /**
  * An MPAGD game has its own use for these.
  * @type {Record<string, string>}
  */
-const SECOND_KEYBOARD = { KeyA: "L", KeyD: "R", KeyW: "U", KeyS: "D" };
+const SECOND_KEYBOARD = {
+    KeyA: "L", KeyD: "R", KeyW: "U", KeyS: "D",
+    KeyZ: "A", KeyX: "B", ShiftLeft: "B", ShiftRight: "B", Enter: "C", NumpadEnter: "C",
+};
 
 /** @type {Record<string, string>} */
 const SPECTRUM_KEYS = { Space: " ", Enter: "\r", ShiftLeft: "^", ShiftRight: "$" };

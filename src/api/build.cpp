@@ -1,8 +1,10 @@
 #include "pulo/build.hpp"
 
 #include "api/compile.hpp"
+#include "api/compiled_game.hpp"
 #include "api/messages.hpp"
 #include "targets/gb/cartridge.hpp"
+#include "targets/web/page.hpp"
 #include "targets/zx/tape.hpp"
 
 namespace pulo {
@@ -22,10 +24,18 @@ std::optional<Build> build_for_machine(api::Workspace& workspace, const BuildOpt
                  std::move(product->report)};
 }
 
+Outcome<Build> build_for_web(const Source& source, const BuildOptions& options) {
+    Outcome<Game> game = Game::compile(source, {.unattended = options.unattended});
+    if (!game) return api::Refusal{game.messages};
+    Result<targets::web::Page> page = targets::web::build_page(game->compiled().program, game->title());
+    if (!page) return api::refuse("{}", page.error());
+    return {Build{.file = std::move(page->html), .report = std::move(page->report)}, std::move(game.messages)};
+}
+
 }  // namespace
 
 Outcome<Build> build(const Source& source, const BuildOptions& options) {
-    if (options.platform == Platform::web) return api::refuse("this copy of Pulo was built without the web player");
+    if (options.platform == Platform::web) return build_for_web(source, options);
     api::Workspace workspace(source);
     Outcome<Build> built = workspace.outcome(build_for_machine(workspace, options));
     if (!built && options.platform == Platform::gb) {

@@ -108,7 +108,11 @@ struct Image {
         return result;
     }
 
-    auto operator<=>(const Image&) const = default;
+    bool operator==(const Image&) const = default;
+    /// Any order, so that images can be keys. The browser's library has no `<=>` for vectors.
+    bool operator<(const Image& other) const {
+        return width != other.width ? width < other.width : pixels < other.pixels;
+    }
 
 private:
     std::size_t offset(int x, int y) const {
