@@ -30,8 +30,12 @@ enum Source : std::uint8_t {
     source_count,
 };
 
+/// How far up and to the left each source lies.
+constexpr std::array<std::pair<int, int>, source_count> offsets{
+    {{0, 0}, {0, 1}, {0, 0}, {1, 0}, {0, 2}, {2, 0}, {1, -1}, {1, 1}, {0, 3}, {0, 4}, {0, 1}, {1, 0}}};
+
 constexpr std::size_t length_classes = 8;
-constexpr std::size_t longest_run = 255;
+constexpr std::size_t longest_run = 254;
 constexpr int unseen_cost = 14;
 constexpr std::size_t successor_code_bytes = 24;
 
@@ -121,9 +125,16 @@ private:
         for (const std::vector<int>& followers : counts) successors_.push_back(commonest(followers));
     }
 
+    /// How many cells back the source lies, or 0 if that is beside the room. Only a repeat runs on from line to line.
+    std::size_t distance_back(std::size_t source, std::size_t cell) const {
+        if (source == same_block) return 1;
+        const auto [up, left] = offsets[source];
+        const int width = static_cast<int>(width_);
+        const int column = static_cast<int>(cell % width_) - left;
+        return column >= 0 && column < width ? static_cast<std::size_t>(up * width + left) : 0;
+    }
+
     Reaches find_reaches(const Bytes& room) const {
-        const std::array<std::size_t, source_count> backs{0,          1,          0, width_, 2, 2 * width_,
-                                                          width_ - 1, width_ + 1, 3, 4,      1, width_};
         const std::size_t sources = successors_.empty() ? after_left : source_count;
         Reaches reaches(room.size() + 1);
         for (std::size_t cell = room.size(); cell-- > 0;) {
@@ -133,8 +144,9 @@ private:
             extend(new_block, reaches[cell + 1][same_block]);
             if (room[cell] == background_) extend(background, reaches[cell + 1][background]);
             for (std::size_t source = same_block; source < sources; ++source) {
-                if (backs[source] == 0 || backs[source] > cell) continue;
-                std::uint8_t expected = room[cell - backs[source]];
+                const std::size_t back = distance_back(source, cell);
+                if (back == 0 || back > cell) continue;
+                std::uint8_t expected = room[cell - back];
                 if (source >= after_left) expected = successors_[(source - after_left) * block_count_ + expected];
                 if (expected == room[cell]) extend(source, reaches[cell + 1][source]);
             }
@@ -184,8 +196,10 @@ private:
 
     CodedRooms write(const std::vector<std::vector<Run>>& cuts, const PrefixCode& run_code,
                      const PrefixCode& block_code) const {
-        CodedRooms coded{.code_counts = run_code.counts(), .runs = run_code.symbols()};
+        CodedRooms coded{.code_counts = {0, 0, 0, 0, 0, 0, 255}, .runs = run_code.symbols()};
         renumber(block_code, coded);
+        coded.first_run_count = coded.code_counts.size();
+        coded.code_counts.insert(coded.code_counts.end(), run_code.counts().begin(), run_code.counts().end());
         coded.first_block_count = coded.code_counts.size();
         coded.code_counts.insert(coded.code_counts.end(), block_code.counts().begin(), block_code.counts().end());
         std::map<Bytes, int> starts;

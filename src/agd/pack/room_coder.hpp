@@ -12,7 +12,8 @@ struct CodedRooms {
     Bytes blocks;  ///< by new number, the old one
     std::uint8_t background = 0;
     Bytes successors;   ///< for each block the likeliest on its right, then likewise below; empty if they do not pay
-    Bytes code_counts;  ///< of each length: those of the run code, then those of the block code
+    Bytes code_counts;  ///< of each length: for plain bits, for the run code and for the block code
+    std::size_t first_run_count = 0;
     std::size_t first_block_count = 0;
     Bytes runs;  ///< in the order of their codes
     Bytes bits;

@@ -40,6 +40,7 @@ public:
     }
 
     std::size_t size() const { return blocks_.size(); }
+    bool is_blank(std::size_t place) const { return blocks_[place].rows == Bytes(cell_side); }
 
     std::optional<std::uint8_t> find(char32_t symbol) const {
         const auto found = by_symbol_.find(symbol);
@@ -59,7 +60,6 @@ public:
             colours.push_back(block.colour);
             patterns.insert(patterns.end(), block.rows.begin(), block.rows.end());
         }
-        packing_.out.constant("block_count", std::ssize(order), "u8");
         packing_.out.constant("block_zero", by_number[0], "u8");
         packing_.out.list("block_traits", "u8", traits);
         packing_.out.table("block_colours", "u8", colours);
@@ -156,7 +156,10 @@ void pack_maps(Packing& packing, const std::vector<const front::Member*>& rooms)
     out.constant("room_count", std::ssize(rooms), "u8");
     out.constant("background_block", coded.background, "u8");
     out.truth("uses_successors", !coded.successors.empty());
-    out.table("block_successors", "u8", coded.successors);
+    out.truth("background_is_blank", blocks.is_blank(coded.blocks[coded.background]));
+    out.table("blocks_after", "u8", ByteView(coded.successors).first(coded.successors.size() / 2));
+    out.table("blocks_under", "u8", ByteView(coded.successors).last(coded.successors.size() / 2));
+    out.constant("first_run_count", static_cast<std::int64_t>(coded.first_run_count), "u8");
     out.table("room_code_counts", "u8", coded.code_counts);
     out.constant("first_block_count", static_cast<std::int64_t>(coded.first_block_count), "u8");
     out.table("room_runs", "u8", coded.runs);

@@ -34,6 +34,14 @@ private:
     std::map<Shape, int> offsets_;
 };
 
+void write_addresses(Packing& packing, std::string_view name, const std::vector<int>& offsets) {
+    std::vector<std::string> addresses;
+    addresses.reserve(offsets.size());
+    for (const int offset : offsets) addresses.push_back(fmt::format("address(shapes) + {}", offset));
+    if (addresses.empty()) addresses.emplace_back("0");
+    packing.out.list(name, "u16", addresses);
+}
+
 /// At least one, even after an error.
 std::vector<Shape> read_frames(Packing& packing, const front::Setting& path, int height) {
     const assets::Image image = packing.read_picture(path);
@@ -80,7 +88,7 @@ void pack_images(Packing& packing, ShapeTable& shapes) {
     packing.out.table("image_frames", "u8", counts);
     packing.out.table("image_pictures", "u8", firsts);
     packing.out.constant("picture_count", std::ssize(offsets), "u8");
-    packing.narrowest_table("picture_shapes", offsets);
+    write_addresses(packing, "picture_shapes", offsets);
 }
 
 void pack_objects(Packing& packing, ShapeTable& shapes) {
@@ -104,7 +112,11 @@ void pack_objects(Packing& packing, ShapeTable& shapes) {
     }
     packing.out.constant("object_count", std::ssize(objects), "u8");
     packing.out.constant("object_slots", std::max<std::int64_t>(std::ssize(objects), 1));
-    packing.narrowest_table("object_shapes", offsets);
+    write_addresses(packing, "object_shapes", offsets);
+    const bool starts_odd = std::any_of(objects.begin(), objects.end(), [](const front::Setting* object) {
+        return object != nullptr && object->items[4].number % 2 != 0;
+    });
+    packing.out.truth("has_odd_shapes", starts_odd || packing.uses({"put"}));
     pack_field("object_colours", 2, 0);
     pack_field("object_start_rooms", 3, nowhere);
     pack_field("object_start_xs", 4, 0);
