@@ -1,1 +1,1 @@
-pulo_tests(gb pulo_test_support pulo_host)
+pulo_tests(gb pulo_test_support pulo_host Pulo::pulo)

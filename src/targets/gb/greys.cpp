@@ -12,8 +12,15 @@ using assets::Colour;
 
 /// A lost pixel of edge costs as much as this many pixels that are one shade off.
 constexpr double edge_weight = 6;
+/// The same where the edge is against the background, since a whole shape may then be lost.
+constexpr double silhouette_weight = 24;
 /// Colours that are closer than this lose less when they merge.
 constexpr double plain_difference = 90;
+/// The same for a pixel that has the background's shade, but not its colour.
+constexpr double background_weight = 0.6;
+/// A background as bright as this is white, which on the console's dim screen lets the rest stand out.
+constexpr int light_background = 150;
+constexpr double immovable = 1e9;
 constexpr int most_rounds = 20;
 
 struct Neighbour {
@@ -64,18 +71,32 @@ double improve(const std::vector<Swatch>& swatches, Choice& choice, int shades) 
 }
 
 /// From the lightest to the darkest, with their ideals spread over all the shades.
-std::vector<Swatch> make_swatches(const std::map<Colour, int>& areas, int shades) {
+std::vector<Swatch> make_swatches(const std::map<Colour, int>& areas, int shades, std::optional<Colour> background) {
     std::vector<Swatch> swatches;
+    swatches.reserve(areas.size());
     for (const auto& [colour, area] : areas) swatches.push_back({colour, static_cast<double>(area)});
     std::stable_sort(swatches.begin(), swatches.end(),
                      [](const Swatch& a, const Swatch& b) { return a.colour.brightness() > b.colour.brightness(); });
-    const bool is_spread =
-        swatches.size() > 1 && swatches.front().colour.brightness() > swatches.back().colour.brightness();
-    const double lightest = is_spread ? swatches.front().colour.brightness() : 255;
-    const double darkest = is_spread ? swatches.back().colour.brightness() : 0;
-    for (Swatch& swatch : swatches)
-        swatch.ideal = (lightest - swatch.colour.brightness()) / (lightest - darkest) * (shades - 1);
+    if (swatches.empty()) return swatches;
+
+    int lightest = swatches.front().colour.brightness();
+    int darkest = swatches.back().colour.brightness();
+    const bool has_light_background = background && background->brightness() >= light_background;
+    if (has_light_background) lightest = background->brightness();
+    if (lightest <= darkest) std::tie(lightest, darkest) = std::pair(255, 0);
+    for (Swatch& swatch : swatches) {
+        const double darkness = std::max(lightest - swatch.colour.brightness(), 0);
+        swatch.ideal = darkness / (lightest - darkest) * (shades - 1);
+        if (has_light_background && swatch.colour == background) swatch.area = immovable;
+    }
     return swatches;
+}
+
+void keep_apart(std::vector<Swatch>& swatches, std::size_t one, std::size_t other, double weight) {
+    const double difference = std::sqrt(distance_between(swatches[one].colour, swatches[other].colour));
+    const double loss = weight * std::min(difference / plain_difference, 1.0);
+    swatches[one].neighbours.push_back({other, loss});
+    swatches[other].neighbours.push_back({one, loss});
 }
 
 }  // namespace
@@ -96,18 +117,18 @@ void GreyChooser::add_edge(Colour one, Colour other) {
 }
 
 Shades GreyChooser::choose(int shades, bool keep_off_white) const {
-    std::vector<Swatch> swatches = make_swatches(areas_, shades);
+    std::vector<Swatch> swatches = make_swatches(areas_, shades, background);
     std::map<Colour, std::size_t> places;
     for (const Swatch& swatch : swatches) places.emplace(swatch.colour, places.size());
     for (const auto& [pair, length] : edges_) {
         const auto [one, other] = pair;
-        if (!one.is_solid()) {
-            swatches[places.at(other)].outline = keep_off_white ? edge_weight * length : 0;
-            continue;
-        }
-        const double plainness = std::min(std::sqrt(distance_between(one, other)) / plain_difference, 1.0);
-        swatches[places.at(one)].neighbours.push_back({places.at(other), edge_weight * length * plainness});
-        swatches[places.at(other)].neighbours.push_back({places.at(one), edge_weight * length * plainness});
+        const double weight = one == background || other == background ? silhouette_weight : edge_weight;
+        if (one.is_solid()) keep_apart(swatches, places.at(one), places.at(other), weight * length);
+        if (!one.is_solid() && keep_off_white) swatches[places.at(other)].outline = edge_weight * length;
+    }
+    for (const auto& [colour, area] : areas_) {
+        if (!background || colour == background) continue;
+        keep_apart(swatches, places.at(colour), places.at(*background), background_weight * area);
     }
 
     Choice best;

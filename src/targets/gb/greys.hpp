@@ -5,7 +5,7 @@
 #pragma once
 
 #include <map>
-#include <vector>
+#include <optional>
 
 #include "assets/image.hpp"
 
@@ -22,6 +22,9 @@ public:
 
     /// With `keep_off_white`, a sprite's outline counts as lost where it is white.
     Shades choose(int shades, bool keep_off_white = false) const;
+
+    /// The colour behind everything, if it is known. It must be in one of the images.
+    std::optional<assets::Colour> background;
 
 private:
     std::map<assets::Colour, int> areas_;

@@ -14,6 +14,7 @@ using assets::Image;
 
 constexpr int tile_shades = 4;
 constexpr int sprite_shades = 3;
+constexpr int dark_middle = 100;  // in brightness
 constexpr Colour greys[] = {assets::rgb(0xFFFFFF), assets::rgb(0xAAAAAA), assets::rgb(0x555555), assets::rgb(0)};
 
 bool check_tile(const Image& tile, const assets::Origin& origin, int x, int y, Diagnostics& diagnostics) {
@@ -46,8 +47,9 @@ void add_edges_between_cells(const assets::SceneArt& art, const std::vector<Imag
     }
 }
 
-SpriteShades choose_sprite_shades(const GreyChooser& chooser, bool over_white) {
-    SpriteShades chosen{chooser.choose(sprite_shades, over_white)};
+/// The middle grey is never the one that is `behind` the sprite.
+SpriteShades choose_sprite_shades(const GreyChooser& chooser, int behind) {
+    SpriteShades chosen{chooser.choose(sprite_shades, behind == 0)};
     int sum = 0;
     int count = 0;
     for (const auto& [colour, shade] : chosen.shades) {
@@ -55,12 +57,12 @@ SpriteShades choose_sprite_shades(const GreyChooser& chooser, bool over_white) {
         sum += colour.brightness();
         ++count;
     }
-    chosen.has_dark_middle = sum < count * 128;
+    chosen.has_dark_middle = behind == 1 || (behind != 2 && sum < count * dark_middle);
     return chosen;
 }
 
 /// Frames whose colours are all among those of another share its greys, so that an animation does not flash.
-void shade_frames(std::vector<Frame>& frames, bool over_white) {
+void shade_frames(std::vector<Frame>& frames, int behind) {
     std::vector<ColourSet> sets;
     sets.reserve(frames.size());
     for (const Frame& frame : frames) sets.push_back(colours_in(frame.image));
@@ -76,7 +78,7 @@ void shade_frames(std::vector<Frame>& frames, bool over_white) {
     for (const auto& [colours, members] : families) {
         GreyChooser chooser;
         for (const Frame* const frame : members) chooser.add(frame->image);
-        const SpriteShades chosen = choose_sprite_shades(chooser, over_white);
+        const SpriteShades chosen = choose_sprite_shades(chooser, behind);
         for (Frame* const frame : members) frame->greys = chosen;
     }
 }
@@ -108,6 +110,7 @@ Scene convert_scene(const assets::SceneArt& art, Diagnostics& diagnostics) {
         scene.cells.push_back(std::move(image));
     }
     add_edges_between_cells(art, scene.cells, chooser);
+    chooser.background = scene.cells[0].at(0, 0);
     scene.cell_greys = chooser.choose(tile_shades);
 
     for (const assets::Art& frame : art.frames) {
@@ -115,7 +118,7 @@ Scene convert_scene(const assets::SceneArt& art, Diagnostics& diagnostics) {
         const Image image = in_console_colours(drawing.image);
         scene.frames.push_back({image, cut_into_objects(image, drawing.origin, diagnostics)});
     }
-    shade_frames(scene.frames, scene.cell_greys.at(scene.cells[0].at(0, 0)) == 0);
+    shade_frames(scene.frames, scene.cell_greys.at(scene.cells[0].at(0, 0)));
     return scene;
 }
 
@@ -142,7 +145,7 @@ Image as_shown(const assets::Art& art, Diagnostics& diagnostics) {
     const bool has_holes = std::find(image.pixels.begin(), image.pixels.end(), Colour{}) != image.pixels.end();
     if (has_holes && image.width * image.height <= largest_sheet) {
         cut_into_objects(image, drawing.origin, diagnostics);
-        return in_greys(image, choose_sprite_shades(chooser, true));
+        return in_greys(image, choose_sprite_shades(chooser, 0));
     }
     for (int y = 0; y < image.height && !diagnostics.is_full(); y += cell_size) {
         for (int x = 0; x < image.width && !diagnostics.is_full(); x += cell_size) {
