@@ -100,8 +100,8 @@ Exit build_command(const Arguments& arguments) {
 
 Exit preview_command(const Arguments& arguments) {
     Job job(arguments);
-    const std::optional<Picture> picture = reported(preview(job.source(), look_named(arguments.target)));
-    if (!picture || !job.write({{arguments.output, encode_png(*picture)}})) return Exit::fault;
+    const std::optional<PngFile> picture = reported(preview_png(job.source(), look_named(arguments.target)));
+    if (!picture || !job.write({{arguments.output, picture->bytes}})) return Exit::fault;
     say(fmt::format("Wrote {}, {} by {} pixels.", arguments.output, picture->width, picture->height));
     return Exit::done;
 }

@@ -23,6 +23,15 @@ Outcome<Done> import_project(const Source& source, const std::string& folder);
 /// Draws a picture or a map at 1:1.
 Outcome<Picture> preview(const Source& source, Look look = Look::full);
 
+struct PngFile {
+    int width = 0;
+    int height = 0;
+    std::string bytes;
+};
+
+/// The same, already encoded. In full colour it takes maps that would be too large to hold as a `Picture`.
+Outcome<PngFile> preview_png(const Source& source, Look look = Look::full);
+
 struct OutputFile {
     std::string path;
     std::string contents;

@@ -10,6 +10,16 @@
 #include "base/text.hpp"
 
 namespace pulo {
+namespace {
+
+std::optional<Picture> draw_in_look(api::Workspace& workspace, Look look) {
+    const std::optional<assets::Art> art =
+        assets::draw_preview(workspace.path, *workspace.files, workspace.sources, workspace.diagnostics);
+    if (!art) return std::nullopt;
+    return api::to_picture(api::image_in_look(*art, look, workspace.diagnostics));
+}
+
+}  // namespace
 
 /// Everything in `examples/`, by paths such as "walker/game.pulo".
 std::span<const EmbeddedFile> example_files();
@@ -47,10 +57,20 @@ Outcome<Done> import_project(const Source& source, const std::string& folder) {
 
 Outcome<Picture> preview(const Source& source, Look look) {
     api::Workspace workspace(source, api::Workspace::Subject::asset);
-    const std::optional<assets::Art> art =
-        assets::draw_preview(workspace.path, *workspace.files, workspace.sources, workspace.diagnostics);
-    if (!art) return workspace.outcome<Picture>(std::nullopt);
-    return workspace.outcome<Picture>(api::to_picture(api::image_in_look(*art, look, workspace.diagnostics)));
+    return workspace.outcome(draw_in_look(workspace, look));
+}
+
+Outcome<PngFile> preview_png(const Source& source, Look look) {
+    api::Workspace workspace(source, api::Workspace::Subject::asset);
+    std::optional<PngFile> file;
+    if (look == Look::full) {
+        auto written =
+            assets::write_preview(workspace.path, *workspace.files, workspace.sources, workspace.diagnostics);
+        if (written) file = {written->width, written->height, std::move(written->png)};
+    } else if (const std::optional<Picture> picture = draw_in_look(workspace, look)) {
+        file = {picture->width, picture->height, encode_png(*picture)};
+    }
+    return workspace.outcome(std::move(file));
 }
 
 }  // namespace pulo

@@ -21,6 +21,10 @@ inline constexpr int longest_map_side = 4096;
 inline constexpr std::int64_t most_map_places = std::int64_t{longest_map_side} * longest_map_side;
 /// Layers, objects, properties and the like in one Tiled file. Places in a tile layer do not count.
 inline constexpr std::size_t most_map_elements = 200'000;
+/// A map's preview in full colour, which is never held whole.
+inline constexpr std::int64_t most_preview_pixels = 16 * most_picture_pixels;
+/// Tiled's oldest encoding has one for each place.
+inline constexpr std::size_t most_xml_tags = 4'500'000;
 
 /// Nothing, or why a picture of this size is refused.
 Result<void> check_picture_size(std::int64_t width, std::int64_t height);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -14,7 +15,13 @@ bool is_png(std::string_view file);
 /// one picture gives the same pixels however it was saved. A reason reads well after "cannot read 'cat.png': ".
 Result<Image> read_png(std::string_view file);
 
-/// The bytes of an 8-bit RGBA PNG. The image must not be empty.
+/// The bytes of a PNG, with a palette if it has few colours. The image must not be empty.
 std::string write_png(const Image& image);
+
+/// Gives `rows` whole rows of a picture, from `top` down.
+using Bands = std::function<Image(int top, int rows)>;
+
+/// The same for a picture that is never held whole.
+std::string write_png(int width, int height, const Bands& bands);
 
 }  // namespace pulo::assets

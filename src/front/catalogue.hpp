@@ -36,7 +36,8 @@ inline constexpr std::string_view library_prefix = "<lib>/";
 struct Field {
     std::string name;
     std::string owner;
-    std::string type;  ///< as source text spells it
+    std::string type;                 ///< as source text spells it
+    std::vector<std::string> values;  ///< of an enum
 };
 
 struct Member {

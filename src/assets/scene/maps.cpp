@@ -1,5 +1,7 @@
 #include "assets/scene/maps.hpp"
 
+#include "assets/tiled/map.hpp"
+
 namespace pulo::assets {
 namespace {
 
@@ -9,11 +11,14 @@ bool is_picture_file(const std::string& path) {
 }
 
 /// `map "cave.tmx"` is as good as `file "cave.tmx"`.
-bool names_a_file(const front::Setting& map) { return map.lines.empty() && (is_picture_file(map.text)); }
+bool names_a_file(const front::Setting& map) {
+    return map.lines.empty() && (is_picture_file(map.text) || tiled::is_map_file(map.text));
+}
 
 std::optional<Plan> plan_file(const LevelSource& source, const front::Setting& file) {
     if (file.text.empty()) return std::nullopt;
     if (is_picture_file(file.text)) return plan_picture_map(source, file);
+    if (tiled::is_map_file(file.text)) return plan_tiled_map(source, file);
     source.stage.diagnostics.error(file.span, "'{}' is not a map; give a Tiled map (.tmx, .tmj or .json) or a picture",
                                    file.text);
     return std::nullopt;

@@ -70,7 +70,11 @@ Member describe_member(Program& program, Owner& owner) {
     for (const Owner* ancestor : owner.lineage) {
         for (Global* field : ancestor->fields) {
             const std::string type = field->modifiers.is_private ? "" : spelled_type(program, *field);
-            if (!type.empty()) member.fields.push_back({field->name, ancestor->name, type});
+            if (type.empty()) continue;
+            member.fields.push_back({field->name, ancestor->name, type});
+            if (field->file->in_game() && resolve(program, *field, field->span) && !field->type->is_error()) {
+                member.fields.back().values = field->type->element->values;
+            }
         }
     }
     return member;

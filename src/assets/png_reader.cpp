@@ -85,18 +85,4 @@ Result<Image> read_png(std::string_view file) {
     return image;
 }
 
-std::string write_png(const Image& image) {
-    png_image header{.version = PNG_IMAGE_VERSION,
-                     .width = static_cast<png_uint_32>(image.width),
-                     .height = static_cast<png_uint_32>(image.height),
-                     .format = PNG_FORMAT_RGBA};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
-    std::string file(size, '\0');
-    [[maybe_unused]] const int written =
-        png_image_write_to_memory(&header, file.data(), &size, 0, image.pixels.data(), 0, nullptr);
-    assert(written != 0);
-    file.resize(size);
-    return file;
-}
-
 }  // namespace pulo::assets
