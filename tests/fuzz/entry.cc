@@ -1,0 +1,17 @@
+// The libFuzzer program. usage: PULO_FUZZ=TARGET fuzz [CORPUS_FOLDER...]
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+
+#include "targets.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+    const char* wanted = std::getenv("PULO_FUZZ");
+    for (const pulo::fuzz::Target& target : pulo::fuzz::all_targets()) {
+        if (wanted == nullptr || target.name != wanted) continue;
+        target.feed(std::string(bytes, bytes + size));
+        return 0;
+    }
+    std::fputs("Set PULO_FUZZ to one of the targets in tests/fuzz/targets.cpp.\n", stderr);
+    std::_Exit(2);
+}

@@ -1,0 +1,33 @@
+// Each target accepts the files of seeds/TARGET, and survives them when they are cut short or damaged.
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+#include "targets.hpp"
+
+namespace pulo::fuzz {
+namespace {
+
+constexpr int damages = 20;
+
+TEST(Seeds, AreAcceptedWholeAndHarmlessDamaged) {
+    std::mt19937 random(1);
+    for (const Target& target : all_targets()) {
+        for (const auto& entry : std::filesystem::directory_iterator("tests/fuzz/seeds/" + std::string(target.name))) {
+            std::ostringstream text;
+            text << std::ifstream(entry.path(), std::ios::binary).rdbuf();
+            EXPECT_TRUE(target.feed(text.str())) << entry.path();
+            for (int n = 0; n < damages; ++n) {
+                std::string damaged = text.str();
+                damaged[random() % damaged.size()] = static_cast<char>(random());
+                target.feed(n % 2 == 0 ? damaged : damaged.substr(0, random() % damaged.size()));
+            }
+        }
+    }
+}
+
+}  // namespace
+}  // namespace pulo::fuzz
