@@ -67,6 +67,7 @@ public:
         }
         shorten_jumps(listings_, program_);
         outline(listings_, program_);
+        split_for_gaps(listings_, layout_.gap_bytes * 9 / 8, program_);
         for (Listing& listing : listings_) {
             if (!listing.code.empty()) add_section(listing.function, std::move(listing.code));
         }
@@ -126,11 +127,12 @@ private:
         std::optional<std::pair<float, Mask>> best;
         for (const Mask spared :
              {ix, ix | pair_bits(D), ix | pair_bits(H), ix | pair_bits(D) | pair_bits(H), Mask{0}}) {
+            if (spared == ix && !has(task.usable(), IXL)) continue;
             task.spared = spared;
             Plan plan = plan_function(task, budget(glance));
             work_left_ -= static_cast<float>(plan.work);
             float cost = plan.cost;
-            for_each_register(clobbers_of(plan.code, task) & ~bit(A), [&](Reg reg) {
+            for_each_register(clobbers_of(plan.code, task) & task.usable() & ~bit(A), [&](Reg reg) {
                 cost += calls * (has(pair_bits(H), reg) ? 0.3F : reg >= IXH ? 0.08F : 0.2F);
             });
             if (!best || cost < best->first) best = {cost, spared};
@@ -183,15 +185,18 @@ private:
         }
     }
 
-    /// The drivers' labels keep their names, then the variables, then the functions. The others gain a mark.
+    /// The drivers' labels keep their names, then the variables, then the functions. The others gain a number.
     void export_names() {
         for (const assembly::SymbolId symbol : symbols_) program_.symbols[symbol].exported = true;
         std::set<std::string> taken;
+        std::map<std::string, int> clashes;
         for (const assembly::SymbolId id : program_.symbols.ids()) {
             assembly::Symbol& symbol = program_.symbols[id];
             if (!symbol.exported || program_.find_global(symbol.name) == id) continue;
             std::ranges::replace(symbol.name, ' ', '_');
-            while (program_.find_global(symbol.name) || !taken.insert(symbol.name).second) symbol.name += '_';
+            const std::string wanted = symbol.name;
+            while (program_.find_global(symbol.name) || !taken.insert(symbol.name).second)
+                symbol.name = fmt::format("{}.{}", wanted, ++clashes[wanted]);
         }
     }
 

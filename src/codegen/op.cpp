@@ -73,6 +73,7 @@ assembly::Operand to_operand(const Arg& arg, bool from_iy, const Locator& locate
     if (arg.form == Form::at_hl_up) return assembly::at(Register::hl_up);
     if (arg.form == Form::at_hl_down) return assembly::at(Register::hl_down);
     if (arg.is_indirect()) return assembly::at(pairs[arg.reg / 2U]);
+    if (arg.form == Form::at_ix) return assembly::at(Register::ix, locate(arg, true).offset);
     if (!arg.is_memory()) return locate(arg, false);
     if (from_iy && arg.form == Form::near) return assembly::at(Register::iy, locate(arg, true).offset);
     return assembly::at(locate(arg, false));
@@ -97,8 +98,8 @@ Touches touches(const Op& op, Cpu cpu) {
     const bool only_tests = (op.mnemonic == Mnemonic::or_ || op.mnemonic == Mnemonic::and_) && op.from.is(A);
     found.reads_to = behaviour.use != Use::writes_to || op.guard;
     found.writes_to = behaviour.use != Use::reads_to && !only_tests;
-    if (found.reads_to || op.to.is_indirect()) found.reads |= op.to.registers();
-    if (found.writes_to && !op.to.is_indirect()) found.writes |= op.to.registers();
+    if (found.reads_to || op.to.is_memory()) found.reads |= op.to.registers();
+    if (found.writes_to && !op.to.is_memory()) found.writes |= op.to.registers();
     if (op.mnemonic == Mnemonic::ex) found.writes |= op.from.registers();
     if (op.from.is(A) && (op.mnemonic == Mnemonic::xor_ || op.mnemonic == Mnemonic::sbc)) found.reads &= ~bit(A);
     for (const Form form : {op.to.form, op.from.form}) {

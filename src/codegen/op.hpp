@@ -33,6 +33,7 @@ struct Arg {
         word,
         near,  // memory that `ldh` or IY reaches
         far,
+        at_ix,  // `low` is the displacement, plus 128
         count,
     };
 
@@ -67,7 +68,7 @@ struct Arg {
     }
     /// The registers that it names.
     constexpr Mask registers() const {
-        return is_register() ? bit(reg) : is_pair() || is_indirect() ? pair_bits(reg) : 0;
+        return is_register() ? bit(reg) : is_pair() || is_indirect() || form == Form::at_ix ? pair_bits(reg) : 0;
     }
 
     auto operator<=>(const Arg& other) const {

@@ -17,8 +17,11 @@ Word Layout::address(const Row& row, int offset) const {
     offset = (offset + row.offset) & 0xFFFF;
     if (!row.anchor) return Word::of(offset);
     const Anchor& anchor = anchors[*row.anchor];
-    const Byte low = anchor.page_offset ? Byte::of(*anchor.page_offset + offset) : Byte::low_of(*row.anchor, offset);
-    return {low, Byte::high_of(*row.anchor, (offset & 0xFF) < anchor.room ? offset & ~0xFF : offset)};
+    if (anchor.page_offset)
+        return {Byte::of(*anchor.page_offset + offset),
+                Byte::high_of(*row.anchor, (*anchor.page_offset + offset) & ~0xFF)};
+    return {Byte::low_of(*row.anchor, offset),
+            Byte::high_of(*row.anchor, (offset & 0xFF) < anchor.room ? offset & ~0xFF : offset)};
 }
 
 Word Layout::slot_address(bool is_near, int slot) const {
@@ -47,7 +50,7 @@ assembly::Value Layout::value_of(Word constant, assembly::Program& program) cons
     if (constant.is_number()) return assembly::number(constant.number());
     if (constant.high.kind() == Byte::Kind::high && constant.low.kind() != Byte::Kind::high) {
         const int start = anchors[constant.high.anchor()].page_offset.value_or(0);
-        const int offset = (constant.high.offset() & ~0xFF) | ((constant.low.offset() - start) & 0xFF);
+        const int offset = ((constant.high.offset() & ~0xFF) + constant.low.offset() - start) & 0xFFFF;
         if (address({.anchor = constant.high.anchor()}, offset) == constant) {
             return assembly::address_of(anchors[constant.high.anchor()].symbol, signed_offset(offset));
         }

@@ -32,6 +32,9 @@ struct Indexing {
 struct Traffic {
     std::map<std::size_t, float> direct;
     std::vector<Indexing> indexings;
+    /// How many places reach each row by an index, and how many of those take it from each one-byte row.
+    std::map<std::size_t, int> places;
+    std::map<std::size_t, std::map<std::size_t, int>> places_by_index;
     /// One row is reached right after the other, which takes just `inc h` if they are neighbours. The lower is first.
     std::map<std::pair<std::size_t, std::size_t>, float> steps_between;
 };
@@ -48,13 +51,22 @@ struct Row {
     assembly::SymbolId symbol = assembly::SymbolId::none;
 };
 
-/// Rows that the linker places as one. In the near area they follow each other, and elsewhere lie a page apart.
+/// Rows that the linker places as one. They lie a page apart, or else they follow each other.
 struct Anchor {
     std::vector<std::size_t> rows;
     std::optional<int> page_offset;
+    bool is_packed = false;
     int room = 0;  ///< how many bytes from its start are sure to share a page
     assembly::Heat heat = assembly::Heat::normal;
     assembly::SymbolId symbol = assembly::SymbolId::none;
+};
+
+/// On the Z80, a variable that is nearly the only index of some rows lives in IXL. Those rows are packed on either side
+/// of the start of the page that IXH holds, so that `(ix + n)` reaches the chosen element of each.
+struct Focus {
+    ir::GlobalId index{};
+    AnchorId anchor{};
+    int centre = 0;  ///< the offset of that page's start
 };
 
 struct Layout {
@@ -67,6 +79,8 @@ struct Layout {
     std::vector<Row> rows;
     Table<ir::GlobalId, std::size_t> first_row;
     Table<AnchorId, Anchor> anchors;
+    std::optional<Focus> focus;
+    int gap_bytes = 0;   ///< about how much memory the layout leaves in pieces of less than a page
     int near_size = 0;   ///< of the globals there
     int near_slots = 0;  ///< how many bytes of frames may follow them
 

@@ -36,7 +36,7 @@ public:
     LayoutPlanner(const ir::Module& module, const Options& options) : module_(module), limits_(limits_for(options)) {
         layout_.cpu = options.cpu;
         for (const ir::GlobalId id : module_.globals.ids()) add_rows(id);
-        layout_.anchors.add({.room = page_size, .heat = assembly::Heat::hot});
+        layout_.anchors.add({.is_packed = true, .room = page_size, .heat = assembly::Heat::hot});
         layout_.anchors.add({});
     }
 
@@ -50,6 +50,7 @@ public:
         for (const Indexing& indexing : traffic.indexings) {
             for (const auto& [row, worth] : indexing.rows) indexed_[row] += worth;
         }
+        if (layout_.cpu == assembly::Cpu::z80) choose_focus(traffic);
         fill_near_area(traffic);
         place_bands(traffic, false, std::min(limits_.variable_pages, free_ram_pages()));
         place_bands(traffic, true, limits_.constant_pages);
@@ -57,6 +58,7 @@ public:
             const int size = layout_.rows[row].size;
             add_anchor({.rows = {row}, .room = indexed_[row] > 0 && size <= page_size ? size : 0});
         }
+        layout_.gap_bytes = count_gaps();
         return std::move(layout_);
     }
 
@@ -102,11 +104,86 @@ private:
         layout_.anchors.add(std::move(anchor));
     }
 
+    /// Where the bands overlap, their gaps are the same gaps.
+    int count_gaps() const {
+        std::array<int, 2> starts{};
+        int longest = 0;
+        int filled = 0;
+        for (const Anchor& anchor : layout_.anchors) {
+            if (anchor.rows.empty() || anchor.is_packed) continue;
+            const ir::Global& global = global_of(anchor.rows[0]);
+            if (!global.constant && layout_.cpu == assembly::Cpu::sm83) continue;
+            const int size = layout_.rows[anchor.rows[0]].size;
+            const int count = static_cast<int>(anchor.rows.size());
+            if (anchor.page_offset) starts[*anchor.page_offset == 0 ? 0 : 1] += count;
+            longest = std::max(longest, count);
+            if (anchor.page_offset || count > 1) filled += count * ((size - 1) % page_size + 1);
+        }
+        return std::max(0, std::max({starts[0], starts[1], longest}) * page_size - filled);
+    }
+
+    /// The rows that one index could reach through IX, the most used first, and how many places would then gain.
+    std::pair<int, std::vector<std::size_t>> rows_for_focus(const Traffic& traffic,
+                                                            const std::map<std::size_t, int>& uses) const {
+        constexpr int reach = page_size / 2;
+        std::vector<std::size_t> rows;
+        for (const auto& [row, count] : uses) {
+            const bool suits = !global_of(row).constant && !global_of(row).at && global_of(row).alignment <= 1 &&
+                               layout_.rows[row].stride == 1;
+            if (suits && layout_.rows[row].size <= reach / 2) rows.push_back(row);
+        }
+        if (rows.empty()) return {};
+        std::ranges::stable_sort(rows, std::greater(), [&](std::size_t row) { return uses.at(row); });
+        const int size = layout_.rows[rows[0]].size;
+        std::erase_if(rows, [&](std::size_t row) { return layout_.rows[row].size != size; });
+        rows.resize(std::min(rows.size(), static_cast<std::size_t>(reach / size + (reach - 1) / size + 1)));
+        int gain = 0;
+        for (const std::size_t row : rows) gain += uses.at(row) - (traffic.places.at(row) - uses.at(row)) / 2;
+        return {gain, rows};
+    }
+
+    void choose_focus(const Traffic& traffic) {
+        constexpr int least_gain = 12;
+        if (getenv("NOIX")) return;
+        const auto answers_in_ix = [](const ir::Function& function) {
+            return function.external && function.external->result_register.starts_with("ix");
+        };
+        if (std::any_of(module_.functions.begin(), module_.functions.end(), answers_in_ix)) return;
+        std::pair<int, std::vector<std::size_t>> best{least_gain, {}};
+        std::size_t index = 0;
+        for (const auto& [row, uses] : traffic.places_by_index) {
+            const ir::Global& global = global_of(row);
+            if (global.observed || global.exposed || global.constant || global.at || layout_.rows[row].size != 1)
+                continue;
+            if (auto found = rows_for_focus(traffic, uses); found.first > best.first)
+                std::tie(best, index) = std::pair(found, row);
+        }
+        std::vector<std::size_t>& rows = best.second;
+        if (rows.empty()) return;
+
+        // The row at the centre needs no sum to reach it through HL either.
+        const int size = layout_.rows[rows[0]].size;
+        const int below = std::max(0, static_cast<int>(rows.size()) - (page_size / 2 - 1) / size - 1);
+        const auto by_others = [&](std::size_t row) {
+            return traffic.places.at(row) - traffic.places_by_index.at(index).at(row);
+        };
+        std::iter_swap(rows.begin() + below, std::ranges::max_element(rows, {}, by_others));
+        layout_.focus = {layout_.rows[index].part.global, static_cast<AnchorId>(layout_.anchors.size()), below * size};
+        for (int offset = 0; const std::size_t at : rows) {
+            layout_.rows[at].anchor = layout_.focus->anchor;
+            layout_.rows[at].offset = std::exchange(offset, offset + size);
+            layout_.rows[at].within_page = true;
+        }
+        layout_.anchors.add({rows, (page_size - below * size) % page_size, true, 0, assembly::Heat::hot});
+    }
+
     void fill_near_area(const Traffic& traffic) {
         std::vector<std::pair<float, std::size_t>> ranked;
         for (const auto& [row, worth] : traffic.direct) {
             const int size = layout_.rows[row].size;
-            const bool may_move = !global_of(row).constant && !global_of(row).at && global_of(row).alignment <= 1;
+            const bool is_focus = layout_.focus && layout_.focus->index == layout_.rows[row].part.global;
+            const bool may_move = !is_focus && !layout_.rows[row].anchor && !global_of(row).constant &&
+                                  !global_of(row).at && global_of(row).alignment <= 1;
             if (may_move && size <= (indexed_[row] > 0 ? 2 : 8))
                 ranked.emplace_back(-worth / static_cast<float>(size), row);
         }

@@ -57,8 +57,10 @@ private:
         for (const std::size_t row : anchor.rows) {
             Section& section = add_row(layout_.rows[row]);
             section.heat = anchor.heat;
-            section.next_page = row != anchor.rows[0];
-            if (section.next_page) continue;
+            if (row != anchor.rows[0]) {
+                (anchor.is_packed ? section.follows : section.next_page) = true;
+                continue;
+            }
             if (anchor.page_offset) section.page_offset = low_byte(*anchor.page_offset);
             section.within_page = anchor.room > 0 && !anchor.page_offset;
         }
@@ -120,6 +122,12 @@ private:
         if (is_z80()) {
             const Value base = assembly::address_of(layout_.anchors[Layout::near].symbol, Layout::iy_offset);
             section.code.push_back({Mnemonic::ld, {Register::iy, base}});
+        }
+        if (const std::optional<Focus>& focus = layout_.focus) {
+            const std::vector<ir::Datum>& first = module_.globals[focus->index].initial;
+            const int offset = focus->centre + (first.empty() ? 0 : first[0].number);
+            section.code.push_back(
+                {Mnemonic::ld, {Register::ix, assembly::address_of(layout_.anchors[focus->anchor].symbol, offset)}});
         }
         if (records_.empty()) {
             section.code.push_back({Mnemonic::ret});

@@ -50,7 +50,7 @@ bool must_stay(const Op& op, const Touches& touched, const VariableSet& slots) {
 Touches touches(const Op& op, const Task& task) {
     if (op.mnemonic == Mnemonic::call) {
         const Convention& callee = task.surroundings.conventions[op.callee];
-        return {callee.parameter_mask(), callee.clobbers | both_flags};
+        return {callee.parameter_mask() | task.pinned(), callee.clobbers | both_flags};
     }
     return touches(op, task.prices.cpu());
 }
@@ -59,7 +59,7 @@ Touches touches_at_exit(const CodeBlock& block, const Task& task) {
     switch (block.exit) {
         case CodeBlock::Exit::branch: return {flag_of(block.condition)};
         case CodeBlock::Exit::table: return {bit(A), pair_bits(A) | pair_bits(H)};
-        case CodeBlock::Exit::leave: return {task.convention.result_mask()};
+        case CodeBlock::Exit::leave: return {task.convention.result_mask() | task.pinned()};
         default: return {};
     }
 }

@@ -9,7 +9,7 @@ using assembly::Operand;
 bool is_jump(const Instruction& instruction) {
     return instruction.mnemonic == Mnemonic::jump || instruction.mnemonic == Mnemonic::jp;
 }
-bool is_conditional(const Instruction& instruction) { return instruction.operands[0].kind == Operand::Kind::condition; }
+
 bool is_return(const Instruction& instruction) {
     return instruction.mnemonic == Mnemonic::ret && !is_conditional(instruction);
 }

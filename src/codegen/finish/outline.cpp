@@ -27,7 +27,6 @@ enum class Role : std::uint8_t {
 };
 
 Role role_of(const Instruction& instruction) {
-    const bool is_conditional = instruction.operands[0].kind == Operand::Kind::condition;
     switch (instruction.mnemonic) {
         case Mnemonic::label: return Role::barrier;
         case Mnemonic::push:
@@ -35,7 +34,7 @@ Role role_of(const Instruction& instruction) {
         case Mnemonic::loop: return Role::tail_only;
         case Mnemonic::ret:
         case Mnemonic::jp:
-        case Mnemonic::jump: return is_conditional ? Role::tail_only : Role::ends;
+        case Mnemonic::jump: return is_conditional(instruction) ? Role::tail_only : Role::ends;
         default: return Role::plain;
     }
 }
@@ -187,7 +186,7 @@ private:
     void take(const Run& run) {
         const bool is_tail = last_of(run).role == Role::ends;
         const std::size_t model = dearest(run);
-        const SymbolId symbol = program_.local(is_tail ? "" : "shared");
+        const SymbolId symbol = program_.symbols.add({is_tail ? "" : "shared", !is_tail});
         if (is_tail) {
             items_[model].labels.push_back(symbol);
         } else {

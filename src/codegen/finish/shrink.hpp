@@ -5,6 +5,16 @@
 
 namespace pulo::codegen {
 
+inline bool is_conditional(const assembly::Instruction& instruction) {
+    return instruction.operands[0].kind == assembly::Operand::Kind::condition;
+}
+
+inline bool falls_through(const assembly::Instruction& instruction) {
+    const Mnemonic mnemonic = instruction.mnemonic;
+    return is_conditional(instruction) ||
+           (mnemonic != Mnemonic::ret && mnemonic != Mnemonic::jp && mnemonic != Mnemonic::jump);
+}
+
 /// Drops the nameless labels that nothing uses, then turns a call and a return into a jump, and a jump over one
 /// call, jump or return into its condition.
 void shorten_jumps(std::vector<Listing>& listings, const assembly::Program& program);
@@ -12,5 +22,8 @@ void shorten_jumps(std::vector<Listing>& listings, const assembly::Program& prog
 /// Makes a subroutine of each run of instructions that recurs, where the bytes saved outweigh the cycles lost. A run
 /// that ends in a jump or a return is jumped to instead. The subroutines are added to the listings.
 void outline(std::vector<Listing>& listings, assembly::Program& program);
+
+/// Cuts long listings into pieces, until those that can fill a gap in a page come to `gap_bytes`. Weights are lost.
+void split_for_gaps(std::vector<Listing>& listings, int gap_bytes, assembly::Program& program);
 
 }  // namespace pulo::codegen

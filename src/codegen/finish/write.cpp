@@ -25,7 +25,7 @@ std::vector<std::size_t> choose_followers(const std::vector<CodeBlock>& blocks) 
         for (std::size_t edge = 0; edge < block.successors.size() && block.exit != Exit::table; ++edge) {
             const std::size_t to = block.successors[edge];
             const float flow = block.weight * block.odds[edge];
-            const float saved = block.exit == Exit::jump ? 2 + 11 * flow : 1.9F + 8 * flow;
+            const float saved = block.exit == Exit::jump ? 2 + 11 * flow : 1 + 4 * flow;
             if (!only_leaves(blocks[to])) edges.emplace_back(to > from ? -saved : -saved * 0.6F, from, to);
         }
     }

@@ -24,6 +24,11 @@ void Patterns::call(Path path) {
     for_each_register(~saved.lost, [&](Reg reg) {
         if (mover_.is_needed(for_result(path), path[reg]) || has(callee.parameter_mask(), reg)) path.locked |= bit(reg);
     });
+    if (task_.surroundings.module.functions[step().callee].external &&
+        (task_.pinned() & (callee.clobbers | callee.parameter_mask())) != 0) {
+        if (!mover_.emit(path, {Mnemonic::push, Arg::pair(IXH)})) return;
+        saved.pushed[saved.pushes++] = IXH;
+    }
     shelter(path, saved, saved.lost & every_register);
 }
 

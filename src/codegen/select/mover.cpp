@@ -54,8 +54,8 @@ std::vector<Line> Mover::lines_of(const Path& path) const {
 bool Mover::emit(Path& path, const Op& op) {
     const Price price = task_.prices(op);
     constexpr float reluctance = 8;
-    const bool trespasses =
-        task_.spared != 0 && !op.to.is_memory() && (touches(op, task_.prices.cpu()).writes & task_.spared) != 0;
+    const bool trespasses = task_.spared != 0 && !op.to.is_memory() &&
+                            (touches(op, task_.prices.cpu()).writes & task_.spared & ~task_.pinned()) != 0;
     path.cost += price.at(weight_) * (trespasses ? reluctance : 1);
     if (price.bytes == 0 || path.cost > ceiling_) return false;
     if (op.mnemonic != Mnemonic::ld) {
@@ -251,6 +251,10 @@ void Mover::reach(Path path, Byte home, bool any_pair, ThenWith then) {
     }
     const Cell& cell = task_.routine.cell(home);
     const Word address = cell.address;
+    if (cell.reach != Cell::Reach::by_address) {
+        then(path, cell.reach == Cell::Reach::in_ixl ? Arg::of(IXL) : Arg{Form::at_ix, IXH, false, address});
+        return;
+    }
     if (address.is_constant()) {
         then(path, {task_.surroundings.layout.is_near(address) ? Form::near : Form::far, B, cell.fleeting, address});
     }
@@ -330,7 +334,7 @@ void Mover::load(Path path, Reg reg, Byte value, Then then) {
 std::optional<Word> Mover::fixed_home(const Path& path, Byte value) const {
     if (!value.is_cell() || path.state.find(value) != 0) return std::nullopt;
     const Cell& cell = task_.routine.cell(value);
-    return cell.address.is_constant() && !cell.fleeting ? std::optional(cell.address) : std::nullopt;
+    return cell.is_plain() ? std::optional(cell.address) : std::nullopt;
 }
 
 void Mover::load_whole_pair(Path path, Reg pair, Word value, const Arg& source, Then then) {

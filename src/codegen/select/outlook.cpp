@@ -132,6 +132,7 @@ void Outlook::use(const Task& task, Byte value, const PerRegister& in) {
 
 void Outlook::use_address(const Task& task, Byte cell) {
     const Word address = task.routine.cell(cell).address;
+    if (task.routine.cell(cell).reach != Cell::Reach::by_address) return;
     if (!address.is_constant()) {
         use(task, address.low, half_of_pair(true, 1, 0.3F));
         use(task, address.high, half_of_pair(false, 1, 0.3F));

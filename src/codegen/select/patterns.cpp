@@ -175,7 +175,7 @@ void Patterns::store_word(Path path) {
     const auto is_awkward = [&](Byte half) {
         return task_.routine.is_indexed(half) || task_.routine.is_fleeting(half);
     };
-    if (first.fleeting || second.fleeting || !Layout::are_neighbours(first.address, second.address)) return;
+    if (!first.is_plain() || !second.is_plain() || !Layout::are_neighbours(first.address, second.address)) return;
     if (is_awkward(value.low) || is_awkward(value.high) || task_.routine.changes(step(), value.high)) return;
     path.covers = 2;
     for (const Reg pair : {H, D, B}) {

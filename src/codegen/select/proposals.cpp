@@ -10,7 +10,7 @@ float roll(Dice& dice) {
 }
 
 bool Proposer::may_hold(Reg reg, Byte value) const {
-    return (task_.is_z80() || reg < IXH) && !(has(pair_bits(H), reg) && task_.routine.is_indexed(value));
+    return has(task_.usable(), reg) && !(has(pair_bits(H), reg) && task_.routine.is_indexed(value));
 }
 
 /// Puts a value in the best empty register, if there is one.
@@ -42,7 +42,7 @@ State Proposer::fresh(float noise) {
 }
 
 Reg Proposer::any_register() {
-    const std::size_t count = task_.is_z80() && roll(dice_) < 0.5F ? register_count : std::size_t{IXH};
+    const std::size_t count = has(task_.usable(), IXL) && roll(dice_) < 0.5F ? register_count : std::size_t{IXH};
     return all_registers[dice_() / 64 % count];
 }
 

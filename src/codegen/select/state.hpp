@@ -48,7 +48,9 @@ struct Task {
     Mask spared = 0;  ///< registers to leave alone if at all possible, for the callers' sake
 
     bool is_z80() const { return prices.cpu() == assembly::Cpu::z80; }
-    Mask registers() const { return (is_z80() ? every_register : main_registers) & ~spared; }
+    Mask pinned() const { return routine.focus ? pair_bits(IXH) : 0; }
+    Mask usable() const { return is_z80() ? every_register & ~pinned() : main_registers; }
+    Mask registers() const { return usable() & ~spared; }
 };
 
 /// Rough costs at one weight, for judging states.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codegen/steps/focus.hpp"
 #include "codegen/steps/values.hpp"
 #include "ir/edit.hpp"
 #include "ir/ops.hpp"
@@ -28,6 +29,10 @@ public:
           carriers_(function_.values.size()) {}
 
     Routine run() {
+        if (around_.layout.focus) {
+            routine_.focus = around_.layout.focus->index;
+            focused_ = find_focused(function_, dominators_, *routine_.focus, around_.effects);
+        }
         routine_.blocks.resize(function_.blocks.size() + 1);
         for (const Type type : function_.parameters) {
             const Word parameter = new_word(type);
@@ -74,9 +79,9 @@ private:
             case Op::low: return widened(operand(0).low);
             case Op::high: return widened(operand(0).high);
             case Op::pair: return {operand(0).low, operand(1).low};
-            case Op::load: return copied(cells_of(instruction));
+            case Op::load: return copied(cells_of(value));
             case Op::peek: return copied(widened(raw_cell(operand(0))));
-            case Op::store: store(operand(0), cells_of(instruction)); break;
+            case Op::store: store(operand(0), cells_of(value)); break;
             case Op::poke: store(operand(0), widened(raw_cell(operand(1)))); break;
             case Op::call: return call(instruction);
             case Op::check: break;
@@ -135,6 +140,19 @@ private:
         return Byte::cell(routine_.cells.size() - 1);
     }
 
+    Byte add_element(Cell cell, ValueId access) {
+        const Row& row = around_.layout.row_of({*cell.global, cell.part});
+        if (focused_.contains(access) && row.anchor == around_.layout.focus->anchor) {
+            const Word displacement = Word::of(row.offset - around_.layout.focus->centre + Layout::iy_offset);
+            cell = {.address = displacement,
+                    .global = cell.global,
+                    .part = cell.part,
+                    .exposed = cell.exposed,
+                    .reach = Cell::Reach::from_ix};
+        }
+        return add_cell(cell);
+    }
+
     Byte raw_cell(Word address) { return add_cell({.address = address, .exposed = true, .fleeting = true}); }
 
     Word element_address(const Row& row, std::optional<ValueId> subscript) {
@@ -151,8 +169,11 @@ private:
     }
 
     /// The one or two cells that a load or store reaches.
-    Word cells_of(const ir::Instruction& access) {
+    Word cells_of(ValueId value) {
+        const ir::Instruction& access = function_.values[value];
         const ir::Global& global = around_.module.globals[access.global];
+        if (routine_.focus == access.global)
+            return widened(add_cell({.address = Word::of(0), .global = access.global, .reach = Cell::Reach::in_ixl}));
         const std::optional<ValueId> subscript = ir::index_of(access);
         const Word position = subscript ? word(*subscript) : Word::of(0);
         const Row& row = around_.layout.row_of({access.global, 0});
@@ -167,7 +188,7 @@ private:
         };
         cell.page_goes_on = has_room || is_low_half || (is_near && !is_last(0));
         cell.page_goes_back = is_near && row.offset > 0;
-        const Byte low = add_cell(cell);
+        const Byte low = add_element(cell, value);
         if (global.type == Type::byte) return widened(low);
 
         cell.part = 1;
@@ -182,7 +203,7 @@ private:
         } else {
             cell.address = build_.add(cell.address, Word::of(1));
         }
-        return {low, add_cell(cell)};
+        return {low, add_element(cell, value)};
     }
 
     void store(Word value, Word cells) {
@@ -329,6 +350,7 @@ private:
     Routine routine_;
     Builder build_;
     Values values_;
+    ir::IdSet<ValueId> focused_;
     BlockId block_{};
     Table<ValueId, Word> carriers_;  ///< what the edges into a phi's block set
 };

@@ -1,16 +1,18 @@
 // Runs the passes over every function, and weighs the functions against each other.
 
 #include <algorithm>
+#include <cmath>
 
 #include "codegen/steps/passes.hpp"
 
 namespace pulo::codegen {
 namespace {
 
-/// The least and the most that the entry of a function can weigh, by its heat.
-constexpr std::array<std::pair<float, float>, 3> entry_weights{{{0.002F, 0.002F}, {0.005F, 0.5F}, {1, 4}}};
 constexpr float lightest = 0.001F;
-constexpr float heaviest = 100;
+constexpr float heaviest = 50;
+static float knob(const char* name, float usual) {
+    return getenv(name) ? static_cast<float>(atof(getenv(name))) : usual;
+}
 
 Routine prepare_one(ir::FunctionId function, const Surroundings& surroundings) {
     Routine routine = lower(function, surroundings);
@@ -27,18 +29,45 @@ Routine prepare_one(ir::FunctionId function, const Surroundings& surroundings) {
     return routine;
 }
 
-/// A function weighs what the calls to it do, within the limits of its heat.
-void weigh(Routines& routines, const Surroundings& surroundings) {
+/// Multiplies each block's frequency by its function's. What a cold function calls is called rarely.
+void follow_calls(Routines& routines, const Surroundings& surroundings) {
     Table<ir::FunctionId, float> called(routines.size());
     for (auto id = surroundings.calls.bottom_up.rbegin(); id != surroundings.calls.bottom_up.rend(); ++id) {
-        const auto [least, most] = entry_weights[static_cast<std::size_t>(surroundings.module.functions[*id].heat)];
-        const float entry = std::clamp(called[*id], least, most);
+        const bool is_cold = surroundings.module.functions[*id].heat == ir::Heat::cold;
+        const float entry = is_cold ? knob("COLD", 0.02F) : called[*id] > 0 ? std::min(called[*id], 1e5F) : 1;
         for (Block& block : routines[*id].blocks) {
-            block.weight = std::clamp(block.weight * entry, lightest, heaviest);
+            block.weight = std::min(block.weight * entry, 1e9F);
             for (const Step& step : block.steps) {
                 if (step.action == Action::call) called[step.callee] += block.weight;
             }
         }
+    }
+}
+
+/// Turns frequencies into weights. A percent of the time is worth about a percent of the bytes, which fixes the mean
+/// weight of a step. Guesses that pile up through many loops and calls are trusted less.
+void weigh(Routines& routines, const Surroundings& surroundings) {
+    follow_calls(routines, surroundings);
+    float total = 1e-6F;
+    float steps = 0;
+    for (const ir::FunctionId id : routines.ids()) {
+        std::vector<Block>& blocks = routines[id].blocks;
+        const float entry = blocks.empty() ? 1 : std::pow(blocks[0].weight, knob("TRUST", 0.75F) - knob("LOCAL", 0.9F));
+        for (Block& block : blocks) {
+            block.weight = std::pow(block.weight, knob("LOCAL", 0.9F)) * entry;
+            if (surroundings.module.functions[id].heat == ir::Heat::cold) continue;
+            total += block.weight * static_cast<float>(block.steps.size());
+            steps += static_cast<float>(block.steps.size());
+        }
+    }
+    // In a large program most of the time goes to a few hot functions and to the drivers.
+    const float mean = knob("MEAN", 0.1F) + 200 / (300 + steps);
+    for (const ir::FunctionId id : routines.ids()) {
+        std::vector<Block>& blocks = routines[id].blocks;
+        float scale = mean * steps / total;
+        if (!blocks.empty() && surroundings.module.functions[id].heat == ir::Heat::hot)
+            scale = std::max(scale, knob("HOT", 0.5F) / blocks[0].weight);
+        for (Block& block : blocks) block.weight = std::clamp(block.weight * scale, lightest, heaviest);
     }
 }
 

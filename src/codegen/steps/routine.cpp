@@ -9,7 +9,7 @@ bool may_overlap(const Cell& a, const Cell& b) {
     if (a.fleeting && b.fleeting) return true;
     if (!a.global || !b.global) return a.exposed && b.exposed;
     if (a.global != b.global || a.part != b.part) return false;
-    return !a.address.is_constant() || !b.address.is_constant() || a.address == b.address;
+    return a.reach != b.reach || !a.address.is_constant() || !b.address.is_constant() || a.address == b.address;
 }
 
 }  // namespace
@@ -19,6 +19,10 @@ bool Routine::changes(const Step& step, Byte value) const {
     if (!value.is_cell()) return false;
     const Cell& place = cell(value);
     if (changes(step, place.address.low) || changes(step, place.address.high)) return true;
+    if (place.reach == Cell::Reach::from_ix) {
+        if (step.action == Action::store && cell(step.y).reach == Cell::Reach::in_ixl) return true;
+        if (step.action == Action::call && step.effects->writes.contains(*focus)) return true;
+    }
     if (step.action == Action::store) return may_overlap(place, cell(step.y));
     return step.action == Action::call && (place.fleeting || step.effects->writes.contains(*place.global));
 }

@@ -64,6 +64,12 @@ constexpr bool is_commutative(Action action) {
 
 /// A byte of memory. Its address is made of constants, variables, and cells whose own address is constant.
 struct Cell {
+    enum class Reach : std::uint8_t {
+        by_address,
+        from_ix,  // the low half of `address` is its displacement, plus 128
+        in_ixl,
+    };
+
     Word address;
     std::optional<ir::GlobalId> global;  ///< none for `peek` and `poke`
     std::uint8_t part = 0;               ///< 1 for the high byte of a word
@@ -72,7 +78,10 @@ struct Cell {
     // Whether the next byte, and the one before, are sure to be in the same page.
     bool page_goes_on = false;
     bool page_goes_back = false;
+    Reach reach = Reach::by_address;
 
+    /// Whether it can be reached together with a neighbour.
+    bool is_plain() const { return address.is_constant() && !fleeting && reach == Reach::by_address; }
     auto operator<=>(const Cell&) const = default;
 };
 
@@ -105,6 +114,7 @@ struct Routine {
     std::vector<Byte> parameters;
     std::vector<Cell> cells;
     std::size_t variables = 0;
+    std::optional<ir::GlobalId> focus;  ///< the variable in IXL
 
     Byte new_variable() { return Byte::variable(variables++); }
     const Cell& cell(Byte value) const { return cells[value.id()]; }

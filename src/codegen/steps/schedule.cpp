@@ -128,7 +128,7 @@ void store_between_halves(const Routine& routine, std::vector<Step>& steps, asse
         if (!steps[at].gives_carry || !high.result.exists() || high.gives_carry) continue;
         if (store.action != Action::store || store.x != steps[at].result) continue;
         const Cell& cell = routine.cell(store.y);
-        if (cpu == assembly::Cpu::z80 && cell.address.is_constant()) continue;
+        if (cpu == assembly::Cpu::z80 && cell.is_plain()) continue;
         if (cell.address.low == high.result || cell.address.high == high.result) continue;
         store.gives_carry = true;
         std::swap(steps[at + 1], steps[at + 2]);

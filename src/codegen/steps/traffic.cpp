@@ -52,13 +52,17 @@ private:
         for_each_operand(step, [&](Byte operand) { others_.insert(operand); });
     }
 
+    std::size_t row_of(const Cell& cell) const {
+        return static_cast<std::size_t>(&layout_.row_of({*cell.global, cell.part}) - layout_.rows.data());
+    }
+
     void count(Byte operand) {
         if (!operand.is_cell()) return;
         const Cell& cell = routine_.cell(operand);
         count(cell.address.low);
         count(cell.address.high);
         if (!cell.global) return;
-        const auto row = static_cast<std::size_t>(&layout_.row_of({*cell.global, cell.part}) - layout_.rows.data());
+        const std::size_t row = row_of(cell);
         if (cell.address.is_constant()) {
             if (counts_) traffic_.direct[row] += worth_;
             return;
@@ -68,6 +72,9 @@ private:
         if (!counts_) return;
         float& worth = indexings_[cell.address.low].rows[row];
         worth = std::max(worth, worth_) + 0.3F * std::min(worth, worth_);
+        ++traffic_.places[row];
+        if (cell.address.low.is_cell() && cell.address.high.is_constant())
+            ++traffic_.places_by_index[row_of(routine_.cell(cell.address.low))][row];
         if (before != row) traffic_.steps_between[std::minmax(before, row)] += worth_;
     }
 
