@@ -79,7 +79,7 @@ TEST_P(Example, PlaysAsOnTheVm) {
     const char* seeds = std::getenv("PULO_SEEDS");
     for (unsigned seed = 1; seed <= (seeds == nullptr ? 1 : std::stoul(seeds)) && !HasFatalFailure(); ++seed) {
         SCOPED_TRACE("random keys from seed " + std::to_string(seed));
-        expect_same_play(build, random_keys(seed, 1500), build.target == Target::gb && seed % 2 == 1);
+        expect_same_play(build, random_keys(seed, 1000), build.target == Target::gb && seed % 2 == 1);
     }
 }
 

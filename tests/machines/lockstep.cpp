@@ -14,6 +14,8 @@
 namespace pulo::support {
 namespace {
 
+constexpr std::uint64_t shortest_wait = 4;
+
 std::uint32_t packed(assets::Colour colour) {
     return static_cast<std::uint32_t>(colour.red << 16 | colour.green << 8 | colour.blue);
 }
@@ -63,13 +65,7 @@ TwinBuild::TwinBuild(const std::string& folder, Target for_target) : target(for_
     }
     if (!product) throw std::runtime_error(workspace.diagnostics.render(workspace.sources));
     file = std::move(product->file);
-    symbols = parse_symbols(product->symbols);
-    // The .sym file leaves out the actors' variables.
-    const assembly::Linked& linked = product->linked.value();
-    for (const assembly::SymbolId id : linked.program.symbols.ids()) {
-        const std::string& name = linked.program.symbols[id].name;
-        if (name.find('.') != std::string::npos) symbols.emplace(name, low_word(linked.values[id]));
-    }
+    symbols = all_symbols(*product);
 }
 
 Lockstep::Lockstep(const TwinBuild& build, bool colour)
@@ -94,8 +90,10 @@ Lockstep::Tick Lockstep::play(Keys keys) {
     if (!machine_->run_tick(keys)) throw std::runtime_error("the machine stopped at " + machine_->whereabouts());
 
     const Counters took = machine_->counters() - before;
-    return {took, took.frames > session_.clock().frames - frames_before,
-            mode != "playing" && mode != "paused" && mode != engine_mode()};
+    const std::uint64_t allowed = session_.clock().frames - frames_before;
+    // A Spectrum makes up for a slow tick in the next one, which the count of frames would hide.
+    const bool is_late = took.frames > allowed || took.busy + shortest_wait > allowed * Spectrum::frame_length;
+    return {took, is_late, mode != "playing" && mode != "paused" && mode != engine_mode()};
 }
 
 std::string Lockstep::engine_mode() const {

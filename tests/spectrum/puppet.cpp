@@ -110,21 +110,18 @@ MemoryFiles game_files(const PuppetOptions& options) {
 
 Puppet::Puppet(const PuppetOptions& options) {
     MemoryFiles files = game_files(options);
-    const Built built = build_program(
-        files, Target::zx,
-        [&](Files& from, Sources& sources, Diagnostics& diagnostics) {
-            return [&](const front::Catalogue& catalogue) {
-                assets::PackedScene scene = assets::pack_scene(catalogue, from, sources, diagnostics);
-                art_ = scene.art;
-                look_ = targets::zx::convert_scene(art_, diagnostics);
-                scene.tables.source += targets::zx::pack_scene(art_, diagnostics);
-                scene.tables.source += assets::pack_sound(catalogue, sources, diagnostics);
-                return scene.tables;
-            };
-        },
-        true);
+    const Built built = build_program(files, Target::zx, [&](Files& from, Sources& sources, Diagnostics& diagnostics) {
+        return [&](const front::Catalogue& catalogue) {
+            assets::PackedScene scene = assets::pack_scene(catalogue, from, sources, diagnostics);
+            art_ = scene.art;
+            look_ = targets::zx::convert_scene(art_, diagnostics);
+            scene.tables.source += targets::zx::pack_scene(art_, diagnostics);
+            scene.tables.source += assets::pack_sound(catalogue, sources, diagnostics);
+            return scene.tables;
+        };
+    });
     if (!built.error.empty()) throw std::runtime_error(built.error);
-    machine_ = std::make_unique<Spectrum>(built.product.file, parse_symbols(built.product.symbols),
+    machine_ = std::make_unique<Spectrum>(built.product.file, all_symbols(built.product),
                                           SpectrumOptions{.follow_beam = true});
     if (!machine_->run_tick()) throw std::runtime_error(machine_->whereabouts());
 

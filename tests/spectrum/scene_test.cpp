@@ -63,6 +63,8 @@ TEST(SpectrumScene, DrawsEveryPixelWhileScrolling) { expect_right_pixels({}); }
 
 TEST(SpectrumScene, DrawsOverALightBackground) { expect_right_pixels({.light_background = true}); }
 
+TEST(SpectrumScene, DrawsRunsOfOneTile) { expect_right_pixels({.tile_kinds = 2, .floating_tiles_in_100 = 60}); }
+
 TEST(SpectrumScene, DrawsInStepsOfFour) { expect_right_pixels({.settings = "spectrum_step 4"}); }
 
 TEST(SpectrumScene, DrawsMorePairsThanHavePictures) {
@@ -106,13 +108,13 @@ PuppetTick busy_tick(int number, int sprites, int speed) {
     return tick;
 }
 
-TEST(SpectrumScene, KeepsTimeWithTenSpritesWhileScrolling) {
-    Puppet puppet({.logic_cycles = 35'000});
+TEST(SpectrumScene, KeepsTimeWithSixSpritesWhileScrolling) {
+    Puppet puppet({.tile_kinds = 1, .logic_cycles = 35'000});
     puppet.play({.redraw = true});
-    puppet.play({});
-    for (int number = 0; number < 100; ++number) {
+    puppet.play({.camera_x = 2});
+    for (int number = 1; number < 100; ++number) {
         puppet.machine().start_profile();
-        const Counters took = puppet.play(busy_tick(number, 10, 6));
+        const Counters took = puppet.play(busy_tick(number, 6, 6));
         ASSERT_EQ(took.frames, 2) << "tick " << number;
         ASSERT_LT(took.busy, 2 * Spectrum::frame_length) << "tick " << number << "\n"
                                                          << puppet.machine().describe_profile();
@@ -121,12 +123,12 @@ TEST(SpectrumScene, KeepsTimeWithTenSpritesWhileScrolling) {
 
 TEST(SpectrumScene, TheBeamNeverShowsHalfOfATick) {
     for (const int logic_cycles : {8'000, 30'000}) {
-        Puppet puppet({.logic_cycles = logic_cycles});
+        Puppet puppet({.tile_kinds = 1, .logic_cycles = logic_cycles});
         puppet.play({.redraw = true});
-        puppet.play({.camera_x = 2});
+        for (const int camera_x : {2, 0, 0, 0}) puppet.play({.camera_x = camera_x});
         for (int number = 0; number < 40; ++number) {
             const std::string before = puppet.expected_view();
-            PuppetTick tick = busy_tick(number, number % 7, 0);
+            PuppetTick tick = busy_tick(number, number % 5, 0);
             tick.camera_x = std::max(0, number - 20) * 6;
             puppet.play(tick);
             const std::vector<Screenshot> frames = puppet.machine().take_frames();

@@ -165,6 +165,16 @@ vm::Program build_for_host(Files& files, const PackerMaker& make_packer) {
     return vm::translate(std::move(compilation.compiled->module), compilation.diagnostics).value();
 }
 
+Symbols all_symbols(const targets::Product& product) {
+    Symbols symbols = parse_symbols(product.symbols);
+    const assembly::Linked& linked = product.linked.value();
+    for (const assembly::SymbolId id : linked.program.symbols.ids()) {
+        const assembly::Symbol& symbol = linked.program.symbols[id];
+        if (!symbol.name.empty()) symbols.emplace(symbol.name, low_word(linked.values[id]));
+    }
+    return symbols;
+}
+
 std::unique_ptr<Machine> switch_on(const Built& built) {
     Symbols symbols = parse_symbols(built.product.symbols);
     if (built.target == Target::gb) return std::make_unique<GameBoy>(built.product.file, std::move(symbols));

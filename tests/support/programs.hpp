@@ -56,6 +56,9 @@ Built build_program(const std::string& source, Target target, bool with_listing 
 /// The same for the VM. Throws the compiler's messages if it fails.
 vm::Program build_for_host(Files& files, const PackerMaker& make_packer);
 
+/// Those of the .sym file, and also the variables and the labels in assembly that it leaves out.
+Symbols all_symbols(const targets::Product& product);
+
 /// A Spectrum with no contention, or an original Game Boy.
 std::unique_ptr<Machine> switch_on(const Built& built);
 

@@ -13,7 +13,7 @@ namespace {
 using assets::PuloText;
 
 constexpr std::size_t page_size = 256;
-constexpr std::size_t book_size = (Cell::size + 1) * page_size;  // a page for each line, and one of attributes
+constexpr std::size_t book_size = (Cell::size + 1) * page_size;  // a page of attributes, and one for each line
 /// Past this many bytes of pictures, a game of the usual size would not fit.
 constexpr std::size_t pictures_budget = 17'000;
 
@@ -49,30 +49,38 @@ void write_pair_pictures(const Scenery& scenery, const Bytes& ids, PuloText& tex
         for (std::size_t at = 0; at < ids.size(); ++at) {
             const Cell& picture = scenery.pairs[at].pictures[phase];
             const std::size_t slot = starts.back() + ids[at];
-            for (std::size_t line = 0; line < Cell::size; ++line) books[slot + line * page_size] = picture.rows[line];
-            books[slot + Cell::size * page_size] = attribute_in_tables(picture);
+            books[slot] = attribute_in_tables(picture);
+            for (std::size_t y = 0; y < Cell::size; ++y) books[slot + (y + 1) * page_size] = picture.rows[y];
         }
     }
     text.table("pair_pictures", "u8", books, page_size);
+    text.constant("first_pair_attribute", books[0], "u8");
+    text.constant("first_pair_line", books[page_size], "u8");
     text.table("phase_start", "u16", starts);
     const auto count = [&](auto test) { return std::count_if(scenery.pairs.begin(), scenery.pairs.end(), test); };
     text.constant("plain_pairs", count([](const Pair& pair) { return pair.is_plain(); }), "u8");
     text.constant("still_pairs", count([](const Pair& pair) { return pair.is_still(); }), "u8");
 }
 
-/// For each look, the looks that may stand to its right, the commonest first.
+/// For each look, the looks that may stand to its right, the commonest first. The background has so many that it gets
+/// a table of its own.
 void write_neighbours(const Scenery& scenery, const Bytes& ids, PuloText& text) {
+    constexpr std::uint8_t odd_pair = 250;
+    Bytes after_background(scenery.looks.size(), odd_pair);
     std::vector<std::size_t> bounds{0};
     Bytes looks;
     Bytes pairs;
     for (std::size_t left = 0; left < scenery.looks.size(); ++left) {
         for (std::size_t at = 0; at < ids.size(); ++at) {
-            if (scenery.pairs[at].left != left) continue;
-            looks.push_back(scenery.pairs[at].right);
+            const Pair& pair = scenery.pairs[at];
+            if (pair.left == left && left == 0) after_background[pair.right] = ids[at];
+            if (pair.left != left || left == 0) continue;
+            looks.push_back(pair.right);
             pairs.push_back(ids[at]);
         }
         bounds.push_back(looks.size());
     }
+    text.table("pair_after_background", "u8", after_background);
     text.table("first_neighbour", "u8", std::span(bounds).first(scenery.looks.size()));
     text.table("end_of_neighbours", "u8", std::span(bounds).subspan(1));
     text.table("neighbour_look", "u8", looks);
