@@ -59,6 +59,13 @@ enum class SectionKind : std::uint8_t {
 /// When the best memory runs out, the coldest sections leave it first.
 enum class Heat : std::uint8_t { cold, normal, hot };
 
+/// One of several things that a section holds, for size reports.
+struct Share {
+    std::string part;
+    std::string name;
+    std::size_t weight = 0;
+};
+
 /// Bytes that stay together. Nothing may fall off the end of one, unless the next `follows` it.
 struct Section {
     std::string name;  ///< of the function, table or variable, for size reports
@@ -77,6 +84,7 @@ struct Section {
     bool next_page = false;
 
     std::vector<Instruction> code;
+    std::vector<Share> shares;  ///< if any, reports divide its bytes among these
 };
 
 class Program {

@@ -14,10 +14,23 @@ constexpr std::size_t names_width_in_a_refusal = 50;
 }  // namespace
 
 void Usage::add(const Section& section, std::int32_t size) {
+    std::size_t weight_left = 0;
+    for (const Share& share : section.shares) weight_left += share.weight;
+    for (const Share& share : section.shares) {
+        if (weight_left == 0) break;
+        const auto portion = static_cast<std::int32_t>(static_cast<std::size_t>(size) * share.weight / weight_left);
+        add(share.part, share.name, portion);
+        size -= portion;
+        weight_left -= share.weight;
+    }
+    add(section.part, section.name, size);
+}
+
+void Usage::add(const std::string& part, const std::string& name, std::int32_t size) {
     if (size == 0) return;
     total_ += size;
-    parts_[section.part] += size;
-    names_[section.part][section.name] += size;
+    parts_[part] += size;
+    names_[part][name] += size;
 }
 
 std::vector<Usage::Item> Usage::by_size(const Sizes& sizes) {

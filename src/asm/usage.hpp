@@ -26,6 +26,7 @@ private:
     };
     using Sizes = std::map<std::string, std::int32_t>;
 
+    void add(const std::string& part, const std::string& name, std::int32_t size);
     static std::vector<Item> by_size(const Sizes& sizes);
     std::string names_in(const std::string& part, std::size_t width) const;
 

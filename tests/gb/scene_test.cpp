@@ -267,6 +267,12 @@ TEST(GameBoyScene, KeepsSavesAndForgetsDamagedOnes) {
     EXPECT_EQ(start(other, {.battery = first->battery()})->read_word("plays"), 301);
 }
 
+TEST(GameBoyScene, ReportsBytesByAsset) {
+    const std::string report = build_cartridge({wanderer}).product.report;
+    EXPECT_THAT(report, testing::ContainsRegex("pictures +sprites.png 2[0-9][0-9]\n"));
+    EXPECT_THAT(report, testing::ContainsRegex("tiles +tiles.png [0-9]+, font [0-9]+"));
+}
+
 TEST(GameBoyScene, RefusesWhatTheConsoleCannotShow) {
     Game five{wanderer};
     five.tiles.at(17, 9) = rgb(0x884422);

@@ -5,8 +5,12 @@
 #include "pulo/play.hpp"
 #include "support/game_boy.hpp"
 
-namespace pulo::support {
+namespace pulo {
 namespace {
+
+using support::Counters;
+using support::GameBoy;
+using support::parse_symbols;
 
 void expect_no_late_tick(const std::string& game, const std::string& keys_file, std::uint64_t frames) {
     const Outcome<Build> built = build({.path = game}, {.platform = Platform::gb});
@@ -42,4 +46,4 @@ TEST(GameBoyTiming, TheCrowdStaysInView) {
 }
 
 }  // namespace
-}  // namespace pulo::support
+}  // namespace pulo

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "assets/credits.hpp"
 #include "assets/scene/blocks.hpp"
 #include "assets/scene/maps.hpp"
 
@@ -39,6 +40,7 @@ public:
         heights_.front() = stage_.view.height;
         for (const front::Member& level : stage_.family("level")) {
             art_.levels.push_back(add(plan_level(stage_, tiles_, level), level.span));
+            credits_.push_back({"levels", level.name, runs_.size() - starts_.back()});
             art_.levels.back().piece = setting(level.settings, "piece").number != 0;
         }
         first_placements_.push_back(placements_.size());
@@ -48,6 +50,7 @@ public:
         write_which_have_maps(tables);
         tables.table("level_width", "int", widths_);
         tables.table("level_height", "int", heights_);
+        for (const Credit& level : credits_) credit(tables, level);
         tables.table("level_blocks", "u8", runs_);
         tables.table("level_start", "u16", starts_);
         tables.table("level_checksum", "u16", checksums_);
@@ -164,6 +167,7 @@ private:
     Tiles tiles_;
     Blocks blocks_;
     Bytes runs_;
+    std::vector<Credit> credits_;
     std::vector<Placement> placements_;
     std::ptrdiff_t most_placements_ = 1;
     // By level.

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "assets/pulo_text.hpp"
+#include "assets/credits.hpp"
 #include "assets/sound/notation.hpp"
 #include "base/bytes.hpp"
 
@@ -159,19 +159,22 @@ private:
 
 std::string pack_sound(const front::Catalogue& catalogue, const Sources& sources, Diagnostics& diagnostics) {
     SoundPacker packer(sources, diagnostics);
+    PuloText text;
     for (const auto& [family, members] : catalogue.families) {
         for (const front::Member& member : members) {
+            const std::size_t before = packer.codes.size();
             if (family == "sound") packer.add_sound(member);
             if (family == "music") packer.add_music(member);
+            const std::size_t bytes = packer.codes.size() - before;
+            if (bytes > 0) credit(text, {"sound", member.name.empty() ? family : member.name, bytes});
         }
     }
+    text.table("packed_notes", "u8", packer.codes);
+
     const auto frames_per_tick = catalogue.settings.find("frames_per_tick");
     const bool ticks_every_frame = frames_per_tick != catalogue.settings.end() && frames_per_tick->second.number == 1;
-
-    PuloText text;
     text.truth("has_sound", packer.codes.size() > 1);
     text.constant("ticks_per_sound_step", ticks_every_frame ? 2 : 1);
-    text.table("packed_notes", "u8", packer.codes);
     text.table("sound_start", "u16", packer.sound_starts);
     text.table("music_start", "u16", packer.music_starts);
     return text.text();

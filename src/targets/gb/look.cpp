@@ -90,11 +90,20 @@ Image in_greys(Image image, const Shades& shades) {
     return image;
 }
 
-Image in_greys(const Image& image, SpriteShades sprite) {
-    for (auto& [colour, shade] : sprite.shades) {
+Image in_greys(const Image& image, const SpriteShades& sprite) {
+    Shades shades = sprite.shades;
+    for (auto& [colour, shade] : shades) {
         if (shade == 2 || (shade == 1 && sprite.has_dark_middle)) ++shade;
     }
-    return in_greys(image, sprite.shades);
+    return in_greys(image, shades);
+}
+
+/// A map or a set of tiles may have holes too, but is seldom so plain, or such a low strip.
+bool looks_like_sprites(const Image& image) {
+    constexpr int highest_frame = 32;
+    const std::size_t most_colours = image.height <= highest_frame ? 2 * sprite_shades : sprite_shades;
+    const bool has_holes = std::find(image.pixels.begin(), image.pixels.end(), Colour{}) != image.pixels.end();
+    return has_holes && colours_in(image).size() <= most_colours;
 }
 
 }  // namespace
@@ -141,9 +150,7 @@ Image as_shown(const assets::Art& art, Diagnostics& diagnostics) {
     const Image image = in_console_colours(drawing.image);
     GreyChooser chooser;
     chooser.add(image);
-    constexpr int largest_sheet = 512 * 512;
-    const bool has_holes = std::find(image.pixels.begin(), image.pixels.end(), Colour{}) != image.pixels.end();
-    if (has_holes && image.width * image.height <= largest_sheet) {
+    if (looks_like_sprites(image)) {
         cut_into_objects(image, drawing.origin, diagnostics);
         return in_greys(image, choose_sprite_shades(chooser, 0));
     }

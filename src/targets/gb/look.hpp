@@ -42,7 +42,8 @@ Scene convert_scene(const assets::SceneArt& art, Diagnostics& diagnostics);
 /// The same art with each common image in the original's four greys.
 assets::SceneArt as_shown(const assets::SceneArt& art, Diagnostics& diagnostics);
 
-/// One picture of any size in those greys. It counts as sprites if any of it is invisible, and otherwise as tiles.
+/// One picture of any size in those greys. It counts as sprites if it has invisible pixels and few colours, and
+/// otherwise as tiles.
 assets::Image as_shown(const assets::Art& art, Diagnostics& diagnostics);
 
 }  // namespace pulo::targets::gb

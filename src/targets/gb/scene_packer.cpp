@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "assets/pulo_text.hpp"
+#include "assets/credits.hpp"
 #include "targets/gb/palettes.hpp"
 #include "targets/gb/tiles.hpp"
 
@@ -17,6 +17,8 @@ using assets::Image;
 
 constexpr std::size_t video_tiles = 384;
 constexpr std::size_t reachable_tiles = 256;
+/// A glyph has one plane, so it takes about as many bytes as half of a cell's pixels do.
+constexpr std::size_t glyph_weight = 32;
 constexpr int page = 256;
 constexpr int white = 0;
 constexpr int black = 3;
@@ -122,6 +124,8 @@ private:
             glyph_numbers.push_back(number_of(glyphs[n]));
         }
         text_.constant("first_map_tile", static_cast<std::int64_t>(video_tiles - map_tiles_));
+        credit_files(text_, "tiles", art_.cells, Target::gb);
+        assets::credit(text_, {"tiles", "font", font_tiles * glyph_weight});
         text_.table("map_art", "u8", pack_tiles(tiles));
         text_.table("cell_art", "u8", cell_numbers, page);
         text_.table("character_art", "u8", glyph_numbers);
@@ -186,7 +190,9 @@ private:
         }
         text_.table("sprite_colours", "u16", palettes.words(1));
         text_.constant("sprite_tile_count", std::ssize(sprite_tiles_));
+        credit_files(text_, "pictures", art_.frames, Target::gb);
         text_.table("sprite_art", "u8", pack_tiles(sprite_tiles_));
+        credit_files(text_, "pictures", art_.frames, Target::gb);
         text_.table("frame_objects", "u8", objects_);
         write_frame_addresses();
     }

@@ -1,15 +1,18 @@
 #include "targets/machine/product.hpp"
 
 #include "asm/report.hpp"
+#include "assets/credits.hpp"
 #include "front/catalogue.hpp"
 
 namespace pulo::targets {
 namespace {
 
+constexpr std::string_view packed_part = "tables";
+
 /// By the start of a file's path within the library. What is left is the text that the packers wrote.
 constexpr std::pair<std::string_view, std::string_view> library_parts[] = {
     {"drivers/", "drivers"}, {"engine/", "engine"}, {"kits/", "kits"},
-    {"classic/", "engine"},  {"core/", "helpers"},  {"", "assets"},
+    {"classic/", "engine"},  {"core/", "helpers"},  {"", packed_part},
 };
 
 std::string_view part_of(Span span, const Sources& sources) {
@@ -31,6 +34,10 @@ std::optional<assembly::Linked> link_game(assembly::Program program, std::vector
     for (assembly::Section& section : program.sections) {
         if (section.part.empty()) section.part = part_of(section.span, sources);
         if (section.name.starts_with(library_name)) section.name.erase(0, library_name.size());
+        if (section.part != packed_part) continue;
+        for (const assets::Credit& credit : assets::read_credits(sources[section.span.file].text, section.span.begin)) {
+            section.shares.push_back({credit.part, credit.name, credit.weight});
+        }
     }
     return assembly::link(std::move(program), std::move(regions), request.game, diagnostics);
 }
