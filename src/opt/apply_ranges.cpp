@@ -3,6 +3,7 @@
 // fits a byte is rebuilt from its low byte, so that nothing demands its high one, and `narrow` then makes it a byte.
 #include "ir/evaluate.hpp"
 #include "ir/ops.hpp"
+#include "ir/uses.hpp"
 #include "opt/builder.hpp"
 #include "opt/memory.hpp"
 #include "opt/ranges.hpp"
@@ -13,7 +14,7 @@ namespace {
 class RangeUser {
 public:
     RangeUser(Function& function, const FunctionRanges& ranges, const Context& context)
-        : function_(function), ranges_(ranges), context_(context), builder_(function) {}
+        : function_(function), ranges_(ranges), context_(context), uses_(function), builder_(function) {}
 
     void run() {
         // Decided first and done last, since the ranges describe the edges as they are.
@@ -65,7 +66,10 @@ private:
         const Range a = ranges_.at(it.a, {block});
         const Range b = ranges_.at(it.b, {block});
         if (a.empty() || b.empty()) return std::nullopt;
-        if (ir::is_comparison(it.op)) return compare(it, a, b);
+        if (ir::is_comparison(it.op)) {
+            const std::optional<ValueId> cheaper = compare(it, a, b);
+            return cheaper ? cheaper : compare_before_adding(block, it);
+        }
         const bool is_word = it.type == Type::word;
         switch (it.op) {
             case Op::bit_and: return keeps_all(a, b) ? std::optional(it.a) : std::nullopt;
@@ -123,6 +127,20 @@ private:
         return op != it.op ? std::optional(builder_.compute(op, it.a, it.b)) : std::nullopt;
     }
 
+    /// `n + 1 < 2` is `n < 1`, if the sum cannot wrap.
+    std::optional<ValueId> compare_before_adding(BlockId block, const Term& it) {
+        const Term sum = builder_.term(it.a);
+        const std::optional<std::uint16_t> added = sum.op == Op::add ? builder_.number(sum.b) : std::nullopt;
+        const std::optional<std::uint16_t> bound = builder_.number(it.b);
+        if (!added || !bound || ir::is_equality(it.op) || ir::is_signed_ordering(it.op) || *bound < *added)
+            return std::nullopt;
+        // A sum that is needed anyway is better to test, as its source can then go; but a test for zero is free.
+        const bool is_free = *bound - *added == 1 && builder_.term(sum.a).op != Op::phi;
+        if (!is_free && uses_[it.a].size() > 1) return std::nullopt;
+        if (ranges_.at(sum.a, {block}).most(false) + *added > ir::mask_of(sum.type)) return std::nullopt;
+        return builder_.compute(it.op, sum.a, builder_.constant(sum.type, *bound - *added));
+    }
+
     /// Orders two words as bytes counted from `least`.
     ValueId compare_from(std::uint16_t least, const Term& it) {
         const ValueId bias = builder_.constant(Type::byte, -least);
@@ -150,6 +168,7 @@ private:
     Function& function_;
     const FunctionRanges& ranges_;
     const Context& context_;
+    ir::Uses uses_;
     Builder builder_;
 };
 

@@ -11,6 +11,26 @@
 namespace pulo::opt {
 namespace {
 
+/// After a loop whose only way out is its counter meeting the bound, the bound serves for the counter.
+bool use_last_values(Function& function) {
+    const LoopNest nest(function);
+    const ir::Uses uses(function);
+    bool changed = false;
+    for (const Loop& loop : nest.loops()) {
+        for (const ExitTest& test : nest.exit_tests(loop)) {
+            if (test.op != Op::not_equal || count_exits(function, loop) != 1) continue;
+            for (const ValueId user : uses[test.tested]) {
+                if (!nest.is_invariant(loop, user)) continue;
+                std::vector<ValueId>& operands = function.values[user].operands;
+                std::replace(operands.begin(), operands.end(), test.tested, test.bound);
+                changed = true;
+            }
+        }
+    }
+    ir::compact(function);
+    return changed;
+}
+
 class Recounter {
 public:
     explicit Recounter(Function& function)
@@ -77,9 +97,8 @@ private:
         for (std::uint32_t lap = 0; low_byte_tells && lap + 1 < *count; ++lap) {
             low_byte_tells = (value_at(lap) & 0xFF) != (value_at(*count - 1) & 0xFF);
         }
-        // An ordering of bytes is as cheap, and tells the ranges more. One of words may need only the high byte.
-        const bool is_cheap = !ir::is_signed_ordering(test.op) && (type == Type::byte || (last & 0xFF) == 0);
-        if (!low_byte_tells && is_cheap) return;
+        // An ordering of words may need only the high byte.
+        if (!low_byte_tells && type == Type::word && !ir::is_signed_ordering(test.op) && (last & 0xFF) == 0) return;
         const ValueId tested = low_byte_tells ? builder_.low(test.tested) : test.tested;
         nest_.set_condition(test,
                             builder_.compute(Op::not_equal, tested, builder_.constant(builder_.type(tested), last)));
@@ -94,8 +113,9 @@ private:
 
 }  // namespace
 
-bool count_down(Function& function, const Context& /*context*/) {
+bool count_down(Function& function, const Context& context) {
     if (!has_loops(function)) return false;
+    if (use_last_values(function)) clean_up(function, context);
     Recounter(function).run();
     return true;
 }

@@ -6,6 +6,7 @@
 #include "ir/edit.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/ops.hpp"
+#include "opt/size.hpp"
 
 namespace pulo::opt {
 
@@ -111,26 +112,32 @@ bool Duplicator::finish() {
     return copied_;
 }
 
-std::optional<std::uint16_t> key_on_entry(const Function& function, BlockId block, BlockId from) {
+Preview preview(const Function& function, BlockId block, BlockId from, std::vector<Fact> facts) {
     const std::size_t position = ir::edge_position(function, from, block);
-    std::vector<std::pair<ValueId, std::uint16_t>> known;
-    const auto value_of = [&](ValueId value) {
-        const auto found = std::find_if(known.begin(), known.end(), [&](auto entry) { return entry.first == value; });
-        return found != known.end() ? found->second : ir::constant_of(function, value);
+    const auto fact_about = [&](ValueId value) -> std::optional<Fact> {
+        if (const auto number = ir::constant_of(function, value)) return Fact{value, number};
+        const auto found = std::find_if(facts.rbegin(), facts.rend(), [&](Fact fact) { return fact.value == value; });
+        return found != facts.rend() ? std::optional(*found) : std::nullopt;
     };
+    const auto number_of = [&](ValueId value) { return fact_about(value).value_or(Fact()).number; };
+    Preview seen;
     for (const ValueId value : function.blocks[block].code) {
         const Instruction& it = function.values[value];
-        if (it.op == Op::phi) {
-            if (const auto input = ir::constant_of(function, it.operands[position])) known.emplace_back(value, *input);
-        } else if (ir::is_arithmetic(it.op)) {
-            const auto a = value_of(it.operands.front());
-            const auto b = value_of(it.operands.back());
-            if (a && b) known.emplace_back(value, ir::evaluate(it.op, function.values[it.operands[0]].type, *a, *b));
+        const auto a = ir::is_arithmetic(it.op) ? number_of(it.operands.front()) : std::nullopt;
+        const auto b = a ? number_of(it.operands.back()) : std::nullopt;
+        if (a && b) {
+            facts.push_back({value, ir::evaluate(it.op, function.values[it.operands[0]].type, *a, *b)});
+        } else if (it.op == Op::phi) {
+            if (const auto input = fact_about(it.operands[position])) facts.push_back({value, input->number});
         } else if (it.op == Op::branch || it.op == Op::select) {
-            return value_of(it.operands[0]);
+            const std::optional<Fact> key = fact_about(it.operands[0]);
+            if (key && (key->number || it.op == Op::branch))
+                seen.edge = ir::edge_taken(function, block, key->number.value_or(1));
+        } else {
+            seen.lasting_size += size_of(function, it);
         }
     }
-    return std::nullopt;
+    return seen;
 }
 
 }  // namespace pulo::opt

@@ -44,7 +44,21 @@ private:
     bool copied_ = false;
 };
 
-/// What a block's terminator tests when the block is entered from `from`, if constants decide that.
-std::optional<std::uint16_t> key_on_entry(const Function& function, BlockId block, BlockId from);
+/// A value is this number; or, if there is none, is not zero.
+struct Fact {
+    ValueId value{};
+    std::optional<std::uint16_t> number;
+
+    bool operator==(const Fact&) const = default;
+};
+
+/// What would become of a copy of a block.
+struct Preview {
+    std::optional<std::size_t> edge;  ///< the one that it is sure to take
+    int lasting_size = 0;             ///< of what does not fold away, the terminator aside
+};
+
+/// `facts` hold on the way in.
+Preview preview(const Function& function, BlockId block, BlockId from, std::vector<Fact> facts = {});
 
 }  // namespace pulo::opt

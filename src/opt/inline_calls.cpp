@@ -17,13 +17,16 @@ namespace {
 constexpr int largest_caller = 3000;
 /// The largest function that is tried out with constant arguments.
 constexpr int largest_trial = 160;
-/// The largest function that may lose its own heat.
+/// The largest functions that are expanded at all: into a caller of their own heat; a plain one into a hot or cold
+/// caller; and any other. Past these a call costs next to nothing, and keeps a name in listings and reports.
+constexpr int largest_callee = 200;
+constexpr int largest_without_heat = 60;
 constexpr int largest_of_other_heat = 24;
 
 /// The bytes that one call may add: on the VM; in a loop; in a hot function.
 constexpr int light_allowance = 24;
 constexpr int loop_allowance = 4;
-constexpr int hot_allowance = 20;
+constexpr int hot_allowance = 10;
 
 template <class Id>
 Id shifted(Id id, std::size_t offset) {
@@ -64,18 +67,58 @@ void expand(Function& caller, BlockId block, std::size_t position, const Functio
     if (callee.result != Type::none) replaced.set(call, ir::add_phi(caller, rest, callee.result, std::move(results)));
 }
 
+/// If the function starts by leaving unless a parameter is some constant, as a handler with a pattern does: a function
+/// that makes just that test, and then makes the call.
+std::optional<Function> guard_of(const Function& callee, const Instruction& call) {
+    const Block& entry = callee.blocks[BlockId::entry];
+    const Instruction& branch = callee.values[entry.code.back()];
+    if (branch.op != Op::branch || callee.result != Type::none) return std::nullopt;
+    const Instruction& test = callee.values[branch.operands[0]];
+    const bool compares = ir::is_equality(test.op) && ir::constant_of(callee, test.operands[1]);
+    const Instruction& tested = compares ? callee.values[test.operands[0]] : test;
+    const Block& otherwise = callee.blocks[entry.successors[test.op == Op::equal ? 1 : 0]];
+    if (tested.op != Op::parameter || entry.code.size() != (compares ? 2 : 1)) return std::nullopt;
+    if (callee.values[otherwise.code[0]].op != Op::leave) return std::nullopt;
+
+    Function guard{.parameters = callee.parameters};
+    Instruction onward = call;
+    for (std::uint16_t number = 0; number < guard.parameters.size(); ++number) {
+        onward.operands[number] =
+            guard.values.add({.op = Op::parameter, .type = guard.parameters[number], .number = number});
+    }
+    const ValueId wanted = ir::constant(guard, tested.type, compares ? callee.values[test.operands[1]].number : 0);
+    const BlockId start = guard.blocks.add({});
+    const ValueId fits = ir::append(guard, start,
+                                    {.op = Op::equal,
+                                     .type = Type::byte,
+                                     .operands = {onward.operands[tested.number], wanted},
+                                     .span = branch.span});
+    ir::append(guard, start, {.op = Op::branch, .operands = {fits}, .span = branch.span});
+    for (const bool calls : {true, false}) {
+        const BlockId arm = guard.blocks.add({});
+        ir::add_edge(guard, start, arm);
+        if (calls) ir::append(guard, arm, onward);
+        ir::append(guard, arm, {.op = Op::leave});
+    }
+    return guard;
+}
+
 class Inliner {
 public:
-    explicit Inliner(Context& context)
+    Inliner(Context& context, bool is_generous)
         : context_(context),
+          is_generous_(is_generous),
           functions_(context.module.functions),
           sites_(functions_.size()),
           sizes_(functions_.size()) {
-        for (const Function& function : functions_) {
-            for (const Instruction& instruction : function.values) {
-                if (instruction.op == Op::call) ++sites_[instruction.callee];
+        const std::vector<FunctionId>& order = context.calls.bottom_up;
+        std::for_each(order.rbegin(), order.rend(), [&](FunctionId id) {
+            // The calls in an `inline` function will be made wherever it is called.
+            const int copies = functions_[id].always_inline ? std::max(sites_[id], 1) : 1;
+            for (const Instruction& it : functions_[id].values) {
+                if (it.op == Op::call) sites_[it.callee] = std::min(sites_[it.callee] + copies, most_expanded);
             }
-        }
+        });
     }
 
     void run() {
@@ -98,10 +141,16 @@ private:
         for (const BlockId block : caller.blocks.ids()) {
             for (std::size_t position = caller.blocks[block].code.size(); position-- > 0;) {
                 const Instruction& call = caller.values[caller.blocks[block].code[position]];
-                if (call.op != Op::call || !should_expand(caller, size, call, loops.depth(block))) continue;
-                size += sizes_[call.callee];
-                expand(caller, block, position, functions_[call.callee], replaced);
-                changed = true;
+                if (call.op != Op::call || !can_expand(call.callee)) continue;
+                if (should_expand(caller, size, call, loops.depth(block))) {
+                    size += sizes_[call.callee];
+                    expand(caller, block, position, functions_[call.callee], replaced);
+                    changed = true;
+                } else if (const auto guard =
+                               wants_guard(call.callee) ? guard_of(functions_[call.callee], call) : std::nullopt) {
+                    expand(caller, block, position, *guard, replaced);
+                    changed = true;
+                }
             }
         }
         if (!changed) return false;
@@ -110,21 +159,32 @@ private:
         return true;
     }
 
+    bool can_expand(FunctionId callee) const {
+        return !functions_[callee].external && !functions_[callee].exported &&
+               !context_.calls.recursive.contains(callee);
+    }
+
+    /// Ranges then remove the test from the function itself.
+    bool wants_guard(FunctionId callee) const { return context_.level == Level::full && sites_[callee] == 1; }
+
     bool should_expand(const Function& caller, int caller_size, const Instruction& call, unsigned loop_depth) {
         const Function& callee = functions_[call.callee];
-        if (callee.external || callee.exported || context_.calls.recursive.contains(call.callee)) return false;
         const int size = sizes_[call.callee] - 1;  // without its return
         const int growth = size - size_of(caller, call);
-        if (context_.level == Level::light) {
-            return growth <= light_allowance && !would_hide_fault(call);
-        }
+        if (context_.level == Level::light) return growth <= light_allowance && !would_hide_fault(call);
         if (growth <= 0 || (callee.always_inline && caller_size < most_expanded)) return true;
-        const bool loses_heat = callee.heat != caller.heat && callee.heat != ir::Heat::normal;
-        if (caller_size + size <= largest_caller && !(loses_heat && size > largest_of_other_heat)) {
-            if (growth * sites_[call.callee] <= size + 1) return true;
+
+        int allowance = 0;
+        if (is_generous_ && caller.heat != ir::Heat::cold && callee.heat != ir::Heat::cold) {
+            const bool is_hot = caller.heat == ir::Heat::hot && (loop_depth > 0 || callee.heat == ir::Heat::hot);
+            allowance = is_hot ? hot_allowance : loop_depth > 0 || caller.heat == ir::Heat::hot ? loop_allowance : 0;
         }
-        int allowance = caller.heat == ir::Heat::hot ? hot_allowance : loop_depth > 0 ? loop_allowance : 0;
-        if (caller.heat == ir::Heat::cold || callee.heat == ir::Heat::cold) allowance = 0;
+        const int largest = callee.heat == caller.heat        ? largest_callee
+                            : callee.heat == ir::Heat::normal ? largest_without_heat
+                                                              : largest_of_other_heat;
+        if (size <= largest && caller_size + size <= largest_caller &&
+            growth * sites_[call.callee] <= size + 1 + 2 * allowance)
+            return true;
         return folded_size(caller, call) - 1 - size_of(caller, call) <= allowance;
     }
 
@@ -157,6 +217,7 @@ private:
     static constexpr int most_expanded = 0x10000;
 
     Context& context_;
+    bool is_generous_;
     Table<FunctionId, Function>& functions_;
     Table<FunctionId, int> sites_;
     Table<FunctionId, int> sizes_;
@@ -165,6 +226,6 @@ private:
 
 }  // namespace
 
-void inline_calls(Context& context) { Inliner(context).run(); }
+void inline_calls(Context& context, Inlining manner) { Inliner(context, manner == Inlining::for_speed).run(); }
 
 }  // namespace pulo::opt

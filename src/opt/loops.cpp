@@ -44,6 +44,14 @@ bool has_loops(const Function& function) {
     return false;
 }
 
+std::size_t count_exits(const Function& function, const Loop& loop) {
+    std::size_t exits = 0;
+    for (const BlockId block : loop.blocks) {
+        for (const BlockId next : function.blocks[block].successors) exits += loop.contains(next) ? 0U : 1U;
+    }
+    return exits;
+}
+
 BlockId gather_edges(Function& function, BlockId block, const std::vector<BlockId>& sources) {
     const BlockId gathered = function.blocks.add({.successors = {block}});
     std::vector<ValueId> phis;

@@ -75,6 +75,8 @@ private:
 };
 
 bool has_loops(const Function& function);
+/// How many edges leave the loop.
+std::size_t count_exits(const Function& function, const Loop& loop);
 
 struct FunctionRanges;
 

@@ -22,8 +22,8 @@ void improve(Context& context, std::initializer_list<FunctionPass> passes) {
 }
 
 /// Each round lets the next see more: fewer calls give tighter ranges, and those give smaller functions.
-void shrink_program(Context& context) {
-    inline_calls(context);
+void shrink_program(Context& context, Inlining manner) {
+    inline_calls(context, manner);
     merge_twins(context);
     prune(context);
     apply_ranges(context);
@@ -37,24 +37,25 @@ void shrink_program(Context& context) {
 void finish(Context& context) {
     for (Function& function : context.module.functions) {
         if (function.external) continue;
-        for (const FunctionPass pass :
-             {reload_phis, remove_dead_code, spread_exits, tidy_blocks, sink_values, tidy_blocks})
+        for (const FunctionPass pass : {spread_exits, tidy_blocks, sink_values, tidy_blocks})
             run(pass, function, context);
     }
 }
 
 void optimise_fully(Context& context) {
     for (int round = 0; round < whole_program_rounds; ++round) {
-        shrink_program(context);
+        shrink_program(context, Inlining::for_size);
         improve(context, {remove_idle_loops});
     }
+    shrink_program(context, Inlining::for_speed);
     improve(context, {simplify, rotate_loops, hoist_invariants});
-    shrink_program(context);
-    tighten_loops(context);
     context.bytewise = true;
+    shrink_program(context, Inlining::for_size);
+    tighten_loops(context);
     improve(context, {simplify, promote_variables, count_down, form_selects});
     narrow(context);
-    improve(context, {simplify, merge_tails, flatten_choices});
+    improve(context, {simplify, merge_tails});
+    improve(context, {simplify, flatten_choices});
     merge_twins(context);
     finish(context);
 }
@@ -90,7 +91,7 @@ void optimise(Module& module, Level level) {
     Context context{module, level};
     prune(context);
     if (level == Level::light) {
-        inline_calls(context);
+        inline_calls(context, Inlining::for_speed);
     } else {
         optimise_fully(context);
     }

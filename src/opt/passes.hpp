@@ -35,6 +35,8 @@ struct Context {
     void analyse();
 };
 
+enum class Inlining { for_size, for_speed };
+
 using FunctionPass = bool (*)(Function&, const Context&);
 
 bool run(FunctionPass pass, Function& function, const Context& context);
@@ -58,12 +60,11 @@ bool count_down(Function& function, const Context& context);
 
 bool form_selects(Function& function, const Context& context);
 bool merge_tails(Function& function, const Context& context);
-bool reload_phis(Function& function, const Context& context);
 bool sink_values(Function& function, const Context& context);
 bool spread_exits(Function& function, const Context& context);
 
 void prune(Context& context);
-void inline_calls(Context& context);
+void inline_calls(Context& context, Inlining manner);
 void apply_ranges(Context& context);
 void narrow(Context& context);
 void remove_dead_stores(Context& context);

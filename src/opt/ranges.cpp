@@ -12,6 +12,7 @@
 #include "base/bytes.hpp"
 #include "ir/edit.hpp"
 #include "ir/ops.hpp"
+#include "opt/global_liveness.hpp"
 #include "opt/memory.hpp"
 
 namespace pulo::opt {
@@ -68,7 +69,11 @@ Range starting_range(const ir::Global& global) {
 class RangeSearch {
 public:
     explicit RangeSearch(const Context& context) : context_(context), module_(context.module) {
-        for (const ir::Global& global : module_.globals) globals_.add({starting_range(global)});
+        const GlobalLiveness liveness(context);
+        for (const GlobalId id : module_.globals.ids()) {
+            const ir::Global& global = module_.globals[id];
+            globals_.add({liveness.needs_starting_value(id) ? starting_range(global) : Range::none(global.type)});
+        }
         for (const Function& function : module_.functions) declare(function);
         for (const FunctionId id : module_.functions.ids()) connect(id);
     }

@@ -18,9 +18,7 @@ bool must_end(const LoopNest& nest, const ExitTest& test) {
 
 bool is_idle(const Function& function, const LoopNest& nest, const Loop& loop, const ir::Uses& uses,
              const Context& context) {
-    std::size_t exits = 0;
     for (const BlockId block : loop.blocks) {
-        for (const BlockId next : function.blocks[block].successors) exits += loop.contains(next) ? 0U : 1U;
         for (const ValueId value : function.blocks[block].code) {
             const Instruction& it = function.values[value];
             if (!ir::is_terminator(it.op) && has_effect(it, context)) return false;
@@ -28,7 +26,7 @@ bool is_idle(const Function& function, const LoopNest& nest, const Loop& loop, c
             if (std::any_of(uses[value].begin(), uses[value].end(), is_outside)) return false;
         }
     }
-    return exits == 1;
+    return count_exits(function, loop) == 1;
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ bool is_exit(const Function& function, const Loop& loop, BlockId block) {
 bool is_worth_rotating(const Function& function, const Loop& loop) {
     if (!is_exit(function, loop, loop.header) || is_exit(function, loop, loop.latch)) return false;
     const int size = size_of(function, loop.header);
-    if (key_on_entry(function, loop.header, loop.preheader)) return size <= largest_folding_header;
+    if (preview(function, loop.header, loop.preheader).edge) return size <= largest_folding_header;
     const bool matters = function.heat == ir::Heat::hot || (function.heat == ir::Heat::normal && loop.is_innermost);
     return matters && size <= largest_lasting_header;
 }
