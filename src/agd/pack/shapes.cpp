@@ -91,6 +91,16 @@ void pack_images(Packing& packing, ShapeTable& shapes) {
     write_addresses(packing, "picture_shapes", offsets);
 }
 
+int most_in_a_room(const std::vector<const front::Setting*>& objects) {
+    std::map<int, int> counts;
+    int most = 1;
+    for (const front::Setting* object : objects) {
+        const int room = object == nullptr ? nowhere : byte_of(object->items[3]);
+        if (room < nowhere) most = std::max(most, ++counts[room]);
+    }
+    return most;
+}
+
 void pack_objects(Packing& packing, ShapeTable& shapes) {
     const std::vector<const front::Setting*> objects = packing.by_number("object");
     const auto pack_field = [&](std::string_view name, std::size_t field, std::uint8_t absent) {
@@ -112,6 +122,7 @@ void pack_objects(Packing& packing, ShapeTable& shapes) {
     }
     packing.out.constant("object_count", std::ssize(objects), "u8");
     packing.out.constant("object_slots", std::max<std::int64_t>(std::ssize(objects), 1));
+    packing.out.constant("most_objects_in_a_room", most_in_a_room(objects));
     write_addresses(packing, "object_shapes", offsets);
     const bool starts_odd = std::any_of(objects.begin(), objects.end(), [](const front::Setting* object) {
         return object != nullptr && object->items[4].number % 2 != 0;
