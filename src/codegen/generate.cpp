@@ -51,8 +51,7 @@ public:
             symbols_.add(function.exported ? program_.global(function.name) : program_.local(function.name));
         }
 
-        work_left_ =
-            default_work * static_cast<float>(getenv("EFFORT") ? atoi(getenv("EFFORT")) : options_.effort) / 100;
+        work_left_ = default_work * static_cast<float>(options_.effort) / 100;
         for (const Routine& routine : routines) claims_left_ += claim_of(routine);
         callers_.resize(routines.size());
         for (const Routine& routine : routines) {

@@ -144,7 +144,6 @@ private:
 
     void choose_focus(const Traffic& traffic) {
         constexpr int least_gain = 12;
-        if (getenv("NOIX")) return;
         const auto answers_in_ix = [](const ir::Function& function) {
             return function.external && function.external->result_register.starts_with("ix");
         };

@@ -54,6 +54,25 @@ void cancel_pushes(CodeBlock& block, const std::vector<Mask>& live_in, const Tas
     }
 }
 
+/// A value that is put in a register only to be read by the next op may be read where it was.
+void skip_registers(CodeBlock& block, const std::vector<Mask>& live_in, const Task& task) {
+    std::vector<Line>& lines = block.lines;
+    const std::vector<Mask> live = live_after_lines(block, live_in, task);
+    for (std::size_t at = lines.size(); at-- > 1;) {
+        const Op& first = lines[at - 1].op;
+        Op& second = lines[at].op;
+        if (first.mnemonic != Mnemonic::ld || !first.to.is_register() || second.from != first.to || second.guard)
+            continue;
+        const Op direct{second.mnemonic, second.to, first.from};
+        const Price price = task.prices(direct);
+        const bool is_still_wanted = has(live[at] | second.to.registers(), first.to.reg);
+        if (is_still_wanted || price.bytes == 0 || price.at(1) >= task.prices(first).at(1) + task.prices(second).at(1))
+            continue;
+        second = direct;
+        lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(--at));
+    }
+}
+
 /// On the SM83, an access through HL can step HL as well.
 void step_pointers(CodeBlock& block, const std::vector<Mask>& live_in, const Task& task) {
     std::vector<Line>& lines = block.lines;
@@ -86,6 +105,7 @@ void combine_ops(Code& code, const Task& task) {
     const std::vector<Mask> live = live_registers(code, task);
     for (CodeBlock& block : code.blocks) {
         cancel_pushes(block, live, task);
+        skip_registers(block, live, task);
         if (!task.is_z80()) step_pointers(block, live, task);
         load_pairs(block.lines, task);
     }

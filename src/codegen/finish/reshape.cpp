@@ -75,7 +75,8 @@ private:
         std::vector<Mask> live = live_registers(code_, task_);
         for (CodeBlock& block : blocks_) {
             if (block.exit != Exit::branch) continue;
-            const bool moved = hoist_equal_starts(block) || hoist_arm(block, 0, live) || hoist_arm(block, 1, live);
+            const bool moved = compare_by_subtracting(block, live) || hoist_equal_starts(block) ||
+                               hoist_arm(block, 0, live) || hoist_arm(block, 1, live);
             // Those blocks may now read what they used to write.
             for (const std::size_t next : moved ? block.successors : std::vector<std::size_t>()) live[next] = ~0U;
             changed |= moved;
@@ -84,6 +85,29 @@ private:
     }
 
     bool spares_flags(const Op& op, Mask flags) const { return (touches(op, task_).writes & flags) == 0; }
+
+    /// `sub` sets the flags that `cp` does, so a comparison can do the subtraction that an arm starts with.
+    bool compare_by_subtracting(CodeBlock& block, const std::vector<Mask>& live) {
+        if (block.lines.empty() || block.lines.back().op.mnemonic != Mnemonic::cp) return false;
+        Op& test = block.lines.back().op;
+        const auto subtracts = [&](std::size_t next) {
+            const CodeBlock& arm = blocks_[next];
+            if (entries_[next] > 1 || arm.lines.empty() || test.from.fleeting) return false;
+            if (arm.lines[0].op == Op{Mnemonic::sub, test.to, test.from}) return true;
+            const bool is_number = test.from.form == Arg::Form::byte && test.from.value.low.is_number();
+            return is_number &&
+                   arm.lines[0].op == Op{Mnemonic::add, test.to, Arg::of(Byte::of(-test.from.value.low.number()))} &&
+                   (live_after_lines(arm, live, task_)[0] & carry_flag) == 0;
+        };
+        const auto does_not_mind = [&](std::size_t next) { return subtracts(next) || !has(live[next], A); };
+        if (std::ranges::none_of(block.successors, subtracts) || !std::ranges::all_of(block.successors, does_not_mind))
+            return false;
+        for (const std::size_t next : block.successors) {
+            if (subtracts(next)) blocks_[next].lines.erase(blocks_[next].lines.begin());
+        }
+        test.mnemonic = Mnemonic::sub;
+        return true;
+    }
 
     bool hoist_equal_starts(CodeBlock& block) {
         if (entries_[block.successors[0]] > 1 || entries_[block.successors[1]] > 1) return false;

@@ -248,6 +248,15 @@ private:
         }
     }
 
+    /// Such a block is done on each edge into it, so that no state has to be agreed on just to leave.
+    bool soon_leaves(BlockId block) const {
+        const std::vector<ValueId>& code = function_.blocks[block].code;
+        const ir::Instruction& last = function_.values[code.back()];
+        const bool answers_by_phi =
+            last.op == Op::leave && convention_.answer && function_.values[last.operands[0]].op == Op::phi;
+        return last.op == Op::leave && code.size() <= ir::phis_of(function_, block).size() + (answers_by_phi ? 3 : 1);
+    }
+
     /// Such a block is done on each edge into it, where the value may still be in the flags.
     bool only_tests_phi(BlockId block) const {
         const std::vector<ValueId>& code = function_.blocks[block].code;
@@ -258,7 +267,7 @@ private:
                std::ranges::all_of(function_.blocks[block].predecessors, is_earlier);
     }
 
-    /// A block that hands the phis their operands and goes on. If all that follows is to leave, it leaves.
+    /// A block that hands the phis their operands and goes on.
     std::size_t edge(std::size_t number) { return edge(block_, number); }
     std::size_t edge(BlockId source, std::size_t number) {
         const BlockId target = function_.blocks[source].successors[number];
@@ -267,12 +276,13 @@ private:
         const std::size_t from = build_.block();
         const std::size_t between = new_block();
         build_.move_to(between, std::nullopt);
-        const ir::Instruction& next = function_.values[function_.blocks[target].code[phis.size()]];
-        if (next.op == Op::leave && next.operands.empty()) {
-            leave({});
-        } else if (next.op == Op::leave) {
-            const auto phi = std::ranges::find(phis, next.operands[0]);
-            leave(word(phi == phis.end() ? next.operands[0] : inputs[static_cast<std::size_t>(phi - phis.begin())]));
+        if (soon_leaves(target)) {
+            std::vector<Word> arriving;
+            for (std::size_t at = 0; at < phis.size(); ++at)
+                arriving.push_back(values_.biased(inputs[at], values_.bias(phis[at])));
+            const std::vector<ValueId>& code = function_.blocks[target].code;
+            for (std::size_t at = 0; at < code.size(); ++at)
+                values_.set(code[at], at < phis.size() ? arriving[at] : translate(code[at]));
         } else if (source == block_ && only_tests_phi(target)) {
             const Byte value = word(inputs[0]).low;
             const std::size_t yes = edge(target, 0);

@@ -127,7 +127,9 @@ private:
     bool is_fresh(const std::vector<Step>& steps, std::size_t at, Byte variable) const {
         constexpr std::size_t reach = 6;
         for (std::size_t back = 1; back <= std::min(at, reach); ++back) {
-            if (steps[at - back].result == variable) return uses_[variable.id()] == 1;
+            const Step& earlier = steps[at - back];
+            if (earlier.result == variable) return uses_[variable.id()] == 1;
+            if (earlier.action != Action::copy && earlier.action != Action::store && !earlier.gives_carry) return false;
         }
         return false;
     }

@@ -10,9 +10,11 @@ namespace {
 
 constexpr float lightest = 0.001F;
 constexpr float heaviest = 50;
-static float knob(const char* name, float usual) {
-    return getenv(name) ? static_cast<float>(atof(getenv(name))) : usual;
-}
+constexpr float hot_weight = 0.7F;     // the least for the entry of a hot function
+constexpr float cold_entries = 0.02F;  // for each time that `main` is entered
+// The powers to which frequencies are raised.
+constexpr float trust_in_loops = 0.9F;
+constexpr float trust_in_calls = 0.75F;
 
 Routine prepare_one(ir::FunctionId function, const Surroundings& surroundings) {
     Routine routine = lower(function, surroundings);
@@ -34,7 +36,7 @@ void follow_calls(Routines& routines, const Surroundings& surroundings) {
     Table<ir::FunctionId, float> called(routines.size());
     for (auto id = surroundings.calls.bottom_up.rbegin(); id != surroundings.calls.bottom_up.rend(); ++id) {
         const bool is_cold = surroundings.module.functions[*id].heat == ir::Heat::cold;
-        const float entry = is_cold ? knob("COLD", 0.02F) : called[*id] > 0 ? std::min(called[*id], 1e5F) : 1;
+        const float entry = is_cold ? cold_entries : called[*id] > 0 ? std::min(called[*id], 1e5F) : 1;
         for (Block& block : routines[*id].blocks) {
             block.weight = std::min(block.weight * entry, 1e9F);
             for (const Step& step : block.steps) {
@@ -42,6 +44,14 @@ void follow_calls(Routines& routines, const Surroundings& surroundings) {
             }
         }
     }
+}
+
+/// Where the function waits for time to pass, or else its entry.
+const Block& once_a_tick(const std::vector<Block>& blocks) {
+    const auto waits = [](const Step& step) { return step.action == Action::call && step.effects->waits; };
+    const auto found =
+        std::ranges::find_if(blocks, [&](const Block& block) { return std::ranges::any_of(block.steps, waits); });
+    return found == blocks.end() || found->weight < blocks[0].weight ? blocks[0] : *found;
 }
 
 /// Turns frequencies into weights. A percent of the time is worth about a percent of the bytes, which fixes the mean
@@ -52,21 +62,21 @@ void weigh(Routines& routines, const Surroundings& surroundings) {
     float steps = 0;
     for (const ir::FunctionId id : routines.ids()) {
         std::vector<Block>& blocks = routines[id].blocks;
-        const float entry = blocks.empty() ? 1 : std::pow(blocks[0].weight, knob("TRUST", 0.75F) - knob("LOCAL", 0.9F));
+        const float entry = blocks.empty() ? 1 : std::pow(blocks[0].weight, trust_in_calls - trust_in_loops);
         for (Block& block : blocks) {
-            block.weight = std::pow(block.weight, knob("LOCAL", 0.9F)) * entry;
+            block.weight = std::pow(block.weight, trust_in_loops) * entry;
             if (surroundings.module.functions[id].heat == ir::Heat::cold) continue;
             total += block.weight * static_cast<float>(block.steps.size());
             steps += static_cast<float>(block.steps.size());
         }
     }
     // In a large program most of the time goes to a few hot functions and to the drivers.
-    const float mean = knob("MEAN", 0.1F) + 200 / (300 + steps);
+    const float mean = 0.15F + 200 / (300 + steps);
     for (const ir::FunctionId id : routines.ids()) {
         std::vector<Block>& blocks = routines[id].blocks;
         float scale = mean * steps / total;
         if (!blocks.empty() && surroundings.module.functions[id].heat == ir::Heat::hot)
-            scale = std::max(scale, knob("HOT", 0.5F) / blocks[0].weight);
+            scale = std::max(scale, hot_weight / once_a_tick(blocks).weight);
         for (Block& block : blocks) block.weight = std::clamp(block.weight * scale, lightest, heaviest);
     }
 }

@@ -25,7 +25,7 @@ public:
             for (const std::size_t input : one.inputs) {
                 if (units_[input].sinks) one.depth = std::max(one.depth, units_[input].depth);
             }
-            if (steps_[one.begin].action != Action::copy) ++one.depth;
+            if (steps_[one.begin].action != Action::copy && !steps_pointer(one)) ++one.depth;
             if (!one.sinks) roots.push_back(unit);
         }
         std::ranges::stable_sort(roots, {}, [&](std::size_t unit) { return units_[unit].place; });
@@ -60,6 +60,13 @@ private:
             });
             for_each_result(steps_[at], [&](Byte result) { makers[result] = unit; });
         }
+    }
+
+    /// Whether it adds a little to an address, which needs no A, and is best done once the old address has been used.
+    bool steps_pointer(const Unit& unit) const {
+        const Step& step = steps_[unit.begin];
+        return unit.sinks && step.action == Action::add && step.y.is_number() &&
+               steps_[units_[unit.users[0]].begin].x.is_cell();
     }
 
     /// Whether the unit may move down to just before `place`.
@@ -107,7 +114,10 @@ private:
     void emit(std::size_t number) {
         Unit& unit = units_[number];
         if (std::exchange(unit.done, true)) return;
-        std::ranges::stable_sort(unit.inputs, std::greater(), [&](std::size_t input) { return units_[input].depth; });
+        // Plain loads come last, in the order in which they were written.
+        std::ranges::stable_sort(unit.inputs, std::greater(), [&](std::size_t input) {
+            return std::pair(units_[input].depth, units_[input].depth == 0 ? units_.size() - input : 0);
+        });
         for (const std::size_t input : unit.inputs) emit(input);
         for (std::size_t at = unit.begin; at < unit.end; ++at) ordered_.push_back(std::move(steps_[at]));
     }
