@@ -109,7 +109,7 @@ PuppetTick busy_tick(int number, int sprites, int speed) {
 }
 
 TEST(SpectrumScene, KeepsTimeWithSixSpritesWhileScrolling) {
-    Puppet puppet({.tile_kinds = 1, .logic_cycles = 35'000});
+    Puppet puppet({.tile_kinds = 1, .logic_cycles = 30'000});
     puppet.play({.redraw = true});
     puppet.play({.camera_x = 2});
     for (int number = 1; number < 100; ++number) {

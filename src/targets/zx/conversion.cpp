@@ -11,15 +11,20 @@ using assets::Image;
 /// Tells a thing's main colour from its outlines and texture.
 class Shading {
 public:
-    /// Pixels count as dark if they are under `percent` of the median's brightness.
-    Shading(const std::vector<Colour>& pixels, int percent) {
+    /// Pixels count as dark if they have under `percent` of the brightness at `percentile`.
+    struct Rule {
+        std::size_t percentile = 0;
+        int percent = 0;
+    };
+
+    Shading(const std::vector<Colour>& pixels, Rule rule) {
         std::vector<int> levels;
         for (const Colour pixel : pixels) {
             if (shade_of(pixel).hue != Hue::black) levels.push_back(pixel.brightness());
         }
         std::sort(levels.begin(), levels.end());
         const bool is_own = std::all_of(pixels.begin(), pixels.end(), is_spectrum_colour);
-        if (!levels.empty() && !is_own) threshold_ = levels[levels.size() / 2] * percent / 100;
+        if (!levels.empty() && !is_own) threshold_ = levels[levels.size() * rule.percentile / 100] * rule.percent / 100;
         for (const Colour pixel : pixels) {
             if (is_lit(pixel)) lit_.add(shade_of(pixel).hue);
         }
@@ -33,8 +38,8 @@ private:
     Tally lit_;
 };
 
-constexpr int scenery_shading = 90;
-constexpr int sprite_shading = 65;
+constexpr Shading::Rule scenery_shading{50, 90};
+constexpr Shading::Rule sprite_shading{25, 70};
 
 template <class HueAt>
 Cell cell_from(bool bright, HueAt hue_at) {
@@ -53,6 +58,7 @@ bool is_mostly_bright(const Image& image, const Background& background) {
     int balance = 0;
     for (const Colour pixel : image.pixels) {
         const Shade shade = shade_in(pixel, background);
+        if (pixel == background.drawn && shade.hue != Hue::black) return shade.bright;
         if (shade.hue != Hue::black) balance += shade.bright ? 1 : -1;
     }
     return balance >= 0;
@@ -71,7 +77,14 @@ Cell convert_edge(const Image& image, const Shading& shading, const Background& 
     const auto always = [](Colour) { return true; };
     const auto if_lit = [&](Colour pixel) { return shading.is_lit(pixel); };
     if (!is_dark(behind)) return draw(fill != behind ? fill : Hue::black, always);
-    if (fill == Hue::black) return draw(behind == Hue::black ? Hue::blue : Hue::black, always);
+    if (fill == Hue::black) {
+        // A dark thing would vanish on black, but the rim of a light one in the next cell should.
+        constexpr int most_of_a_rim = 16;
+        const bool is_rim =
+            std::ssize(image.pixels) - std::count(image.pixels.begin(), image.pixels.end(), background.drawn) <=
+            most_of_a_rim;
+        return draw(behind == Hue::black && !is_rim ? Hue::blue : Hue::black, always);
+    }
     return draw(fill != behind ? fill : Hue::cyan, if_lit);
 }
 

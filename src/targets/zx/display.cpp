@@ -20,11 +20,12 @@ assets::Colour colour_of(Shade shade) { return assets::spectrum_colour(static_ca
 Shade shade_of(assets::Colour colour) {
     const auto [least, most] = std::minmax({int{colour.red}, int{colour.green}, int{colour.blue}});
     const bool bright = most >= lowest_bright_level;
-    const bool is_grey = (most - least) * 10 < most * 3;
+    const bool is_grey = (most - least) * 10 < most * (bright ? 3 : 4);
     if (most <= (is_grey ? highest_black_grey : highest_black_level)) return {};
     if (is_grey) return {Hue::white, bright};
 
-    const int middle = (least + most) / 2;
+    // A light colour is tinted by less than a dark one: the same mixture is orange, or else brown.
+    const int middle = least + (most - least) * (bright ? 4 : 5) / 10;
     const auto gun = [&](int level, Hue primary) { return level > middle ? static_cast<unsigned>(primary) : 0; };
     return {static_cast<Hue>(gun(colour.red, Hue::red) | gun(colour.green, Hue::green) | gun(colour.blue, Hue::blue)),
             bright};

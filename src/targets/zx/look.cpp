@@ -15,6 +15,9 @@ using assets::Image;
 
 constexpr int largest_frame = 32;
 
+/// On black nothing clashes with the sky and sprites keep their colours, which is worth more than a likeness.
+Shade default_shade(Colour background) { return is_spectrum_colour(background) ? shade_of(background) : Shade{}; }
+
 Cell convert_checked(const Art& art, const Background& background, Diagnostics& diagnostics) {
     const assets::Drawing& drawing = art.on(Target::zx);
     const std::optional<Tally> hues = art.has_own(Target::zx) ? own_hues(drawing.image, background) : std::nullopt;
@@ -56,19 +59,19 @@ std::vector<Hue> choose_inks(const std::vector<Art>& frames) {
     return inks;
 }
 
-/// A picture on its own has no declared background, so its commonest colour stands in.
+/// A loading screen has no declared background, so its commonest colour stands in.
 Background guess_background(const Image& image) {
     std::map<Colour, int> counts;
     for (const Colour pixel : image.pixels) ++counts[pixel];
     const auto commonest = std::max_element(
         counts.begin(), counts.end(), [](const auto& one, const auto& other) { return one.second < other.second; });
-    return commonest == counts.end() ? Background{} : Background{commonest->first, shade_of(commonest->first)};
+    return commonest == counts.end() ? Background{} : Background{commonest->first, default_shade(commonest->first)};
 }
 
 /// Calls `take(x, y, cell)` for each cell of `area`, which may reach beyond the picture.
 template <class Take>
-void convert_picture(const Art& art, assets::Rectangle area, Diagnostics& diagnostics, Take take) {
-    const Background background = guess_background(art.on(Target::zx).image);
+void convert_picture(const Art& art, assets::Rectangle area, const Background& background, Diagnostics& diagnostics,
+                     Take take) {
     std::map<Image, Cell> converted;
     for (int y = 0; y < area.height; y += Cell::size) {
         for (int x = 0; x < area.width; x += Cell::size) {
@@ -85,11 +88,7 @@ void replace_drawings(Art& art, Image image) { art = {{std::move(image), art.com
 }  // namespace
 
 Look convert_scene(const assets::SceneArt& art, Diagnostics& diagnostics) {
-    Look look{shade_of(art.spectrum_background.value_or(art.background))};
-    // Bright cyan or yellow would glare.
-    if (!art.spectrum_background && !is_dark(look.background.hue) && !is_spectrum_colour(art.background)) {
-        look.background.bright = false;
-    }
+    Look look{art.spectrum_background ? shade_of(*art.spectrum_background) : default_shade(art.background)};
     for (const Art& cell : art.cells) {
         look.cells.push_back(convert_checked(cell, {art.background, look.background}, diagnostics));
     }
@@ -106,14 +105,15 @@ Bytes convert_screen(const Art& art, Diagnostics& diagnostics) {
     const assets::Rectangle area{-margin(screen_width - art.width()), -margin(screen_height - art.height()),
                                  screen_width, screen_height};
     Bytes screen(screen_end - screen_start);
-    convert_picture(art, area, diagnostics, [&](int x, int y, const Cell& cell) {
-        const auto column = static_cast<std::size_t>(x / Cell::size);
-        const auto row = static_cast<std::size_t>(y / Cell::size);
-        for (std::size_t line = 0; line < Cell::size; ++line) {
-            screen[row / 8 << 11 | line << 8 | row % 8 << 5 | column] = cell.rows[line];
-        }
-        screen[attributes_start - screen_start + row * 32 + column] = cell.attribute();
-    });
+    convert_picture(art, area, guess_background(art.on(Target::zx).image), diagnostics,
+                    [&](int x, int y, const Cell& cell) {
+                        const auto column = static_cast<std::size_t>(x / Cell::size);
+                        const auto row = static_cast<std::size_t>(y / Cell::size);
+                        for (std::size_t line = 0; line < Cell::size; ++line) {
+                            screen[row / 8 << 11 | line << 8 | row % 8 << 5 | column] = cell.rows[line];
+                        }
+                        screen[attributes_start - screen_start + row * 32 + column] = cell.attribute();
+                    });
     return screen;
 }
 
@@ -134,11 +134,15 @@ assets::SceneArt as_shown(const assets::SceneArt& art, Diagnostics& diagnostics)
 
 Image as_shown(const Art& art, Diagnostics& diagnostics) {
     const Image& image = art.on(Target::zx).image;
-    const bool is_sheet_of_sprites = !assets::is_opaque(image) && std::min(image.width, image.height) <= largest_frame;
-    if (is_sheet_of_sprites) return convert_sprite(image, {}).image({choose_ink(std::array{&image})});
-
     Image shown(image.width, image.height);
-    convert_picture(art, {0, 0, image.width, image.height}, diagnostics,
+    if (!assets::is_opaque(image) && image.height <= largest_frame) {
+        for (int x = 0; x < image.width; x += image.height) {
+            const Image frame = image.cropped({x, 0, image.height, image.height});
+            assets::paint(shown, convert_sprite(frame, {}).image({choose_ink(std::array{&frame})}), x, 0);
+        }
+        return shown;
+    }
+    convert_picture(art, {0, 0, image.width, image.height}, {}, diagnostics,
                     [&](int x, int y, const Cell& cell) { assets::paint(shown, cell.image(), x, y); });
     return shown;
 }

@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "assets/credits.hpp"
 #include "assets/pulo_text.hpp"
 #include "targets/zx/pairs.hpp"
 
@@ -41,7 +42,7 @@ Bytes number_pairs(const std::vector<Pair>& pairs) {
     return ids;
 }
 
-void write_pair_pictures(const Scenery& scenery, const Bytes& ids, PuloText& text) {
+void write_pair_pictures(const assets::SceneArt& art, const Scenery& scenery, const Bytes& ids, PuloText& text) {
     Bytes books(scenery.books() * book_size);
     std::vector<std::size_t> starts;
     for (std::size_t phase = 0; phase < scenery.phases(); ++phase) {
@@ -53,6 +54,7 @@ void write_pair_pictures(const Scenery& scenery, const Bytes& ids, PuloText& tex
             for (std::size_t y = 0; y < Cell::size; ++y) books[slot + (y + 1) * page_size] = picture.rows[y];
         }
     }
+    credit_files(text, "tiles", art.cells, Target::zx);
     text.table("pair_pictures", "u8", books, page_size);
     text.constant("first_pair_attribute", books[0], "u8");
     text.constant("first_pair_line", books[page_size], "u8");
@@ -87,7 +89,7 @@ void write_neighbours(const Scenery& scenery, const Bytes& ids, PuloText& text) 
     text.table("neighbour_pair", "u8", pairs);
 }
 
-void write_scenery(const Scenery& scenery, PuloText& text) {
+void write_scenery(const assets::SceneArt& art, const Scenery& scenery, PuloText& text) {
     Bytes pictures;
     for (const Cell& look : scenery.looks) {
         pictures.push_back(attribute_in_tables(look));
@@ -95,9 +97,10 @@ void write_scenery(const Scenery& scenery, PuloText& text) {
     }
     text.constant("scroll_step", scenery.step, "u8");
     text.table("cell_look", "u8", scenery.cell_look);
+    credit_files(text, "tiles", art.cells, Target::zx);
     text.table("look_pictures", "u8", pictures);
     const Bytes ids = number_pairs(scenery.pairs);
-    write_pair_pictures(scenery, ids, text);
+    write_pair_pictures(art, scenery, ids, text);
     write_neighbours(scenery, ids, text);
 }
 
@@ -154,8 +157,9 @@ FrameTables shift_frames(const Look& look, int step) {
     return tables;
 }
 
-void write_frames(const FrameTables& tables, int step, PuloText& text) {
+void write_frames(const assets::SceneArt& art, const FrameTables& tables, int step, PuloText& text) {
     text.constant("sprite_step", step, "u8");
+    credit_files(text, "pictures", art.frames, Target::zx);
     text.table("frame_lines", "u8", tables.lines, 2);
     text.table("frame_start", "u16", tables.starts);
     for (const auto& [name, values] : tables.by_frame) text.table(name, "u8", values);
@@ -175,6 +179,7 @@ void write_glyphs(const std::vector<assets::Glyph>& glyphs, PuloText& text) {
         ids.push_back(static_cast<std::uint8_t>(rows.size() / Cell::size));
         rows.insert(rows.end(), glyph.rows.begin(), glyph.rows.end());
     }
+    assets::credit(text, {"tiles", "font", 1});
     text.table("glyph_rows", "u8", rows);
     text.table("character_glyph", "u8", ids);
 }
@@ -215,8 +220,8 @@ std::string pack_scene(const assets::SceneArt& art, Diagnostics& diagnostics) {
     }
 
     PuloText text;
-    write_scenery(scenery, text);
-    write_frames(frames, step, text);
+    write_scenery(art, scenery, text);
+    write_frames(art, frames, step, text);
     write_glyphs(art.glyphs, text);
     if (art.loading_screen) write_loading_screen(convert_screen(*art.loading_screen, diagnostics), text);
     return text.text();
