@@ -83,8 +83,8 @@ private:
             if (kind == nullptr) continue;
             const int at = static_cast<int>(slot);
             const Box box{number("Actor.x", at) - number("lib.camera_x"),
-                          number("Actor.y", at) - number("lib.camera_y"), number("Actor.width", at),
-                          number("Actor.height", at)};
+                          number("Actor.y", at) - number("lib.camera_y"), number("Actor.box_width", at),
+                          number("Actor.box_height", at)};
             found_.actors.push_back({kind->name, at, box, fields_of(*kind, slot)});
         }
     }
