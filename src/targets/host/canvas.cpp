@@ -105,6 +105,8 @@ std::optional<Canvas> Canvas::find(const vm::Program& program) {
 }
 
 void Canvas::bind(vm::Machine& machine) const {
+    constexpr std::uint32_t half_a_minute_of_a_spectrum = 5'000'000;
+    machine.set_budget(half_a_minute_of_a_spectrum);
     machine.bind("canvas_fill", as_host_function<fill_canvas>);
     machine.bind("canvas_copy_cell", as_host_function<copy_cell<1>>);
     machine.bind("canvas_copy_tall_cell", as_host_function<copy_cell<2>>);

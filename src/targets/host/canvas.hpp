@@ -21,7 +21,7 @@ public:
     /// Nothing unless the program draws on a canvas. The program must outlive the result.
     static std::optional<Canvas> find(const vm::Program& program);
 
-    /// Supplies the driver's extern functions.
+    /// Supplies the driver's extern functions, and stops a game that would leave a Spectrum frozen for half a minute.
     void bind(vm::Machine& machine) const;
 
     /// Sets the keys that `Machine::run` cannot carry. Bits 0 to 3 of `options` are the option keys. `typed` holds
