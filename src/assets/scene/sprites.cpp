@@ -40,13 +40,14 @@ std::vector<int> all_frames(const Sheet& sheet, const Frames& frames) {
     return numbers;
 }
 
-/// Whether an opaque frame seems to be a figure on a plain ground, rather than a block.
+/// Whether an opaque frame is plainly a figure on a ground of one colour, rather than a block with an outline.
 bool needs_key_colour(const Image& frame) {
-    const Colour corner = frame.at(0, 0);
-    const bool corners_agree = frame.at(frame.width - 1, 0) == corner && frame.at(0, frame.height - 1) == corner;
-    const auto share = static_cast<std::size_t>(std::count(frame.pixels.begin(), frame.pixels.end(), corner));
-    return is_opaque(frame) && corners_agree && share * 5 > frame.pixels.size() * 2 &&
-           share * 5 < frame.pixels.size() * 4;
+    constexpr int patch = 3;
+    const Image ground(patch, patch, frame.at(0, 0));
+    const bool corners_agree = frame.cropped({0, 0, patch, patch}) == ground &&
+                               frame.cropped({frame.width - patch, 0, patch, patch}) == ground;
+    const auto share = std::count(frame.pixels.begin(), frame.pixels.end(), frame.at(0, 0));
+    return corners_agree && share * 4 < std::ssize(frame.pixels) * 3;
 }
 
 class SpritePacker {

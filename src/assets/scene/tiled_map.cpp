@@ -4,6 +4,7 @@
 #include "assets/paint.hpp"
 #include "assets/scene/fields.hpp"
 #include "assets/scene/maps.hpp"
+#include "assets/tiled/mixing.hpp"
 #include "assets/tiled/stamps.hpp"
 #include "base/text.hpp"
 
@@ -95,8 +96,7 @@ private:
         if (!is_new) return entry->second;
         Art copy = *art;
         copy.change_each([&](Drawing& drawing) {
-            for (Colour& pixel : drawing.image.pixels)
-                pixel.alpha = times(pixel.alpha, tiled::nearest_pixel(opacity * 255));
+            for (Colour& pixel : drawing.image.pixels) pixel.alpha = times(pixel.alpha, tiled::opacity_byte(opacity));
         });
         return entry->second = plan_.keep(std::move(copy));
     }

@@ -1,22 +1,13 @@
 #include "assets/tiled/stamps.hpp"
 
-#include <cmath>
-
 #include "assets/limits.hpp"
 #include "assets/paint.hpp"
+#include "assets/tiled/mixing.hpp"
 
 namespace pulo::assets::tiled {
 namespace {
 
 int floor_divide(int value, int divisor) { return value / divisor - (value % divisor < 0 ? 1 : 0); }
-
-/// Tiled multiplies as if the pixel lay on white, and then restores its alpha.
-Colour tinted(Colour pixel, Colour tint) {
-    const auto channel = [&](int own, int by) { return times(by, times(own, pixel.alpha) + 255 - pixel.alpha); };
-    const std::uint8_t alpha = times(pixel.alpha, tint.alpha);
-    if (alpha == 0) return {};
-    return {channel(pixel.red, tint.red), channel(pixel.green, tint.green), channel(pixel.blue, tint.blue), alpha};
-}
 
 /// Where a tile lies in its tileset's one picture. Empty if the picture has no such tile.
 Rectangle part_of_sheet(const Tileset& tileset, const Art& sheet, std::uint32_t id) {
@@ -176,25 +167,6 @@ bool Stamper::afford(std::int64_t pixels, Span span) {
         failed_ = true;
     }
     return !failed_;
-}
-
-Rectangle Stamper::extent() {
-    Rectangle area = map_.in_pixels(map_.places);
-    const auto up = [](double value) { return static_cast<int>(std::ceil(value)); };
-    Rectangle shifts{0, 0, 1, 1};  // holds every offset of a layer of tiles
-    for (const Layer& layer : map_.layers) {
-        const int x = -up(-layer.offset_x);
-        const int y = -up(-layer.offset_y);
-        if (layer.type == Layer::Type::tiles)
-            shifts = united(shifts, {x, y, up(layer.offset_x) - x + 1, up(layer.offset_y) - y + 1});
-        const Art* art = picture_of(layer);
-        if (art == nullptr) continue;
-        Rectangle own{x, y, up(layer.offset_x) - x + art->width(), up(layer.offset_y) - y + art->height()};
-        if (layer.repeats_x) own = {area.x, own.y, area.width, own.height};
-        if (layer.repeats_y) own = {own.x, area.y, own.width, area.height};
-        area = united(area, own);
-    }
-    return {area.x + shifts.x, area.y + shifts.y, area.width + shifts.width - 1, area.height + shifts.height - 1};
 }
 
 }  // namespace pulo::assets::tiled

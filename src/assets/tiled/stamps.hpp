@@ -30,9 +30,6 @@ public:
     /// The stamp of a tile object, whose art is null after an error.
     Stamp stamp_of(const Layer& layer, const Object& object);
 
-    /// What Tiled exports as an image: the map's places, and more for layers that are shifted.
-    Rectangle extent();
-
 private:
     /// The stamps of a layer's tiles, by global id, for a place whose bottom left corner is at 0, 0.
     struct Kit {
