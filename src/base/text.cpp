@@ -74,13 +74,16 @@ std::string did_you_mean(std::string_view word, std::span<const std::string> can
     if (word.size() > longest_suggested_word) return "";
     const std::string lowered = lower_case(word);
     const std::string* best = nullptr;
-    std::size_t best_distance = std::min<std::size_t>(word.size() / 3, 3) + 1;
+    // Of two that are as close, the one that starts more like the word wins.
+    std::pair<std::size_t, std::ptrdiff_t> best_score{std::min<std::size_t>(word.size() / 3, 3), word.size() + 1};
     for (const std::string& candidate : candidates) {
-        if (candidate.size() > word.size() + best_distance) continue;
-        const std::size_t distance = edit_distance(lowered, lower_case(candidate));
-        if (distance >= best_distance) continue;
+        if (candidate.size() > word.size() + best_score.first) continue;
+        const std::pair score{
+            edit_distance(lowered, lower_case(candidate)),
+            word.end() - std::mismatch(word.begin(), word.end(), candidate.begin(), candidate.end()).first};
+        if (score >= best_score) continue;
         best = &candidate;
-        best_distance = distance;
+        best_score = score;
     }
     return best == nullptr ? "" : "; did you mean '" + *best + "'?";
 }

@@ -42,7 +42,8 @@ TEST(Diagnostics, FollowWrittenTextBackToItsOrigin) {
 }
 
 TEST(Text, SuggestsOnlyCloseWords) {
-    const std::vector<std::string> words{"score", "lives"};
+    const std::vector<std::string> words{"score", "lives", "Way", "wall"};
+    EXPECT_EQ(did_you_mean("wal", words), "; did you mean 'wall'?");
     EXPECT_EQ(did_you_mean("scroe", words), "; did you mean 'score'?");
     EXPECT_EQ(did_you_mean("LIVES", words), "; did you mean 'lives'?");
     EXPECT_EQ(did_you_mean("speed", words), "");

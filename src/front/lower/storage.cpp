@@ -1,6 +1,7 @@
 #include "front/lower/storage.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/bytes.hpp"
 #include "base/text.hpp"
@@ -18,6 +19,15 @@ std::string qualified_name(const Global& global) {
     if (global.holder != nullptr) return global.holder->name + "." + global.name;
     if (global.file == nullptr) return (global.constant ? "const." : "local.") + global.name;
     return global.file->in_game() ? global.name : "lib." + global.name;
+}
+
+/// "text.GAME_OVER", so that a size report shows which text it means.
+std::string name_for_text(const std::string& text) {
+    constexpr std::size_t longest = 12;
+    std::string name = text.substr(0, longest);
+    std::replace_if(
+        name.begin(), name.end(), [](char c) { return std::isalnum(static_cast<unsigned char>(c)) == 0; }, '_');
+    return "text." + name;
 }
 
 Variable describe_row(const std::string& name, const Leaf& leaf, bool in_game) {
@@ -198,7 +208,7 @@ ir::Datum Storage::text_address(const Expression& text) {
                                        std::uint32_t{c});
         bytes.push_back({low_byte(c)});
     }
-    return {0, texts_[text.text] = add_bytes("const.text", text.span, std::move(bytes))};
+    return {0, texts_[text.text] = add_bytes(name_for_text(text.text), text.span, std::move(bytes))};
 }
 
 ir::GlobalId Storage::scratch(const std::string& name, ir::Type type, Span span) {
