@@ -1,13 +1,13 @@
 // Expands calls, callees first, and cleans up every function on the way. A call is expanded if that makes the program
-// no bigger, counting what constant arguments fold away and a function that is no longer needed; a call in a loop, or
-// in a hot function, may cost some bytes. Exported and recursive functions are never expanded.
+// no bigger, counting what constant arguments fold away and a function that is no longer needed. For the VM, where
+// size hardly matters, all small functions are expanded.
 #include <algorithm>
 #include <map>
 
 #include "ir/build.hpp"
 #include "ir/edit.hpp"
-#include "ir/flow.hpp"
 #include "ir/ops.hpp"
+#include "opt/expand.hpp"
 #include "opt/size.hpp"
 
 namespace pulo::opt {
@@ -23,49 +23,10 @@ constexpr int largest_callee = 200;
 constexpr int largest_without_heat = 60;
 constexpr int largest_of_other_heat = 24;
 
-/// The bytes that one call may add: on the VM; in a loop; in a hot function.
+/// Past this size even `inline` is ignored, since nested expansion can double a program at each step.
+constexpr int most_expanded = 0x10000;
+/// The bytes that one call may add, for the VM.
 constexpr int light_allowance = 24;
-constexpr int loop_allowance = 4;
-constexpr int hot_allowance = 10;
-
-template <class Id>
-Id shifted(Id id, std::size_t offset) {
-    return static_cast<Id>(index(id) + offset);
-}
-
-/// Puts a copy of `callee` in place of the call at this position.
-void expand(Function& caller, BlockId block, std::size_t position, const Function& callee, ir::Replacements& replaced) {
-    const ValueId call = caller.blocks[block].code[position];
-    const std::vector<ValueId> arguments = caller.values[call].operands;
-    const Span span = caller.values[call].span;
-    const BlockId rest = ir::split_block(caller, block, position + 1);
-    caller.blocks[block].code.pop_back();
-    const std::size_t first_value = caller.values.size();
-    const std::size_t first_block = caller.blocks.size();
-
-    for (Instruction copy : callee.values) {
-        for (ValueId& operand : copy.operands) {
-            const Instruction& source = callee.values[operand];
-            operand = source.op == Op::parameter ? arguments[source.number] : shifted(operand, first_value);
-        }
-        caller.values.add(std::move(copy));
-    }
-    std::vector<ValueId> results;
-    for (Block copy : callee.blocks) {
-        for (ValueId& value : copy.code) value = shifted(value, first_value);
-        for (BlockId& other : copy.predecessors) other = shifted(other, first_block);
-        for (BlockId& other : copy.successors) other = shifted(other, first_block);
-        Instruction& last = caller.values[copy.code.back()];
-        const BlockId added = caller.blocks.add(std::move(copy));
-        if (last.op != Op::leave) continue;
-        results.insert(results.end(), last.operands.begin(), last.operands.end());
-        last = {.op = Op::jump, .span = span};
-        ir::add_edge(caller, added, rest);
-    }
-    ir::append(caller, block, {.op = Op::jump, .span = span});
-    ir::add_edge(caller, block, shifted(BlockId::entry, first_block));
-    if (callee.result != Type::none) replaced.set(call, ir::add_phi(caller, rest, callee.result, std::move(results)));
-}
 
 /// If the function starts by leaving unless a parameter is some constant, as a handler with a pattern does: a function
 /// that makes just that test, and then makes the call.
@@ -105,9 +66,8 @@ std::optional<Function> guard_of(const Function& callee, const Instruction& call
 
 class Inliner {
 public:
-    Inliner(Context& context, bool is_generous)
+    explicit Inliner(Context& context)
         : context_(context),
-          is_generous_(is_generous),
           functions_(context.module.functions),
           sites_(functions_.size()),
           sizes_(functions_.size()) {
@@ -127,65 +87,41 @@ public:
             if (function.external) continue;
             // Cleaning first brings out the constant arguments, and drops the calls that never happen.
             if (context_.level == Level::full) clean_up(function, context_);
-            if (expand_calls(function) || context_.level == Level::light) clean_up(function, context_);
+            if (expand_in(function) || context_.level == Level::light) clean_up(function, context_);
             sizes_[id] = size_of(function);
         }
     }
 
 private:
-    bool expand_calls(Function& caller) {
-        const ir::Loops loops = ir::find_loops(caller, ir::Dominators(caller));
-        ir::Replacements replaced;
+    bool expand_in(Function& caller) {
         int size = size_of(caller);
-        bool changed = false;
-        for (const BlockId block : caller.blocks.ids()) {
-            for (std::size_t position = caller.blocks[block].code.size(); position-- > 0;) {
-                const Instruction& call = caller.values[caller.blocks[block].code[position]];
-                if (call.op != Op::call || !can_expand(call.callee)) continue;
-                if (should_expand(caller, size, call, loops.depth(block))) {
-                    size += sizes_[call.callee];
-                    expand(caller, block, position, functions_[call.callee], replaced);
-                    changed = true;
-                } else if (const auto guard =
-                               wants_guard(call.callee) ? guard_of(functions_[call.callee], call) : std::nullopt) {
-                    expand(caller, block, position, *guard, replaced);
-                    changed = true;
-                }
+        std::optional<Function> guard;
+        return expand_calls(caller, [&](ValueId value) -> const Function* {
+            const Instruction& call = caller.values[value];
+            if (!can_expand(call.callee, context_)) return nullptr;
+            if (should_expand(caller, size, call)) {
+                size += sizes_[call.callee];
+                return &functions_[call.callee];
             }
-        }
-        if (!changed) return false;
-        replaced.apply(caller);
-        ir::compact(caller);
-        return true;
+            // If this is its only call, ranges will remove the test from the function itself.
+            if (context_.level == Level::light || sites_[call.callee] != 1) return nullptr;
+            guard = guard_of(functions_[call.callee], call);
+            return guard ? &*guard : nullptr;
+        });
     }
 
-    bool can_expand(FunctionId callee) const {
-        return !functions_[callee].external && !functions_[callee].exported &&
-               !context_.calls.recursive.contains(callee);
-    }
-
-    /// Ranges then remove the test from the function itself.
-    bool wants_guard(FunctionId callee) const { return context_.level == Level::full && sites_[callee] == 1; }
-
-    bool should_expand(const Function& caller, int caller_size, const Instruction& call, unsigned loop_depth) {
+    bool should_expand(const Function& caller, int caller_size, const Instruction& call) {
         const Function& callee = functions_[call.callee];
         const int size = sizes_[call.callee] - 1;  // without its return
         const int growth = size - size_of(caller, call);
         if (context_.level == Level::light) return growth <= light_allowance && !would_hide_fault(call);
         if (growth <= 0 || (callee.always_inline && caller_size < most_expanded)) return true;
-
-        int allowance = 0;
-        if (is_generous_ && caller.heat != ir::Heat::cold && callee.heat != ir::Heat::cold) {
-            const bool is_hot = caller.heat == ir::Heat::hot && (loop_depth > 0 || callee.heat == ir::Heat::hot);
-            allowance = is_hot ? hot_allowance : loop_depth > 0 || caller.heat == ir::Heat::hot ? loop_allowance : 0;
-        }
         const int largest = callee.heat == caller.heat        ? largest_callee
                             : callee.heat == ir::Heat::normal ? largest_without_heat
                                                               : largest_of_other_heat;
-        if (size <= largest && caller_size + size <= largest_caller &&
-            growth * sites_[call.callee] <= size + 1 + 2 * allowance)
-            return true;
-        return folded_size(caller, call) - 1 - size_of(caller, call) <= allowance;
+        const bool fits = size <= largest && caller_size + size <= largest_caller;
+        return (fits && growth * sites_[call.callee] <= size + 1) ||
+               folded_size(caller, call) - 1 <= size_of(caller, call);
     }
 
     /// A fault is shown at the game's own line, which must stay on the call stack.
@@ -213,11 +149,7 @@ private:
         return entry->second = size_of(trial);
     }
 
-    /// Past this even `inline` is ignored, since nested expansion can double a program at each step.
-    static constexpr int most_expanded = 0x10000;
-
     Context& context_;
-    bool is_generous_;
     Table<FunctionId, Function>& functions_;
     Table<FunctionId, int> sites_;
     Table<FunctionId, int> sizes_;
@@ -226,6 +158,6 @@ private:
 
 }  // namespace
 
-void inline_calls(Context& context, Inlining manner) { Inliner(context, manner == Inlining::for_speed).run(); }
+void inline_calls(Context& context) { Inliner(context).run(); }
 
 }  // namespace pulo::opt

@@ -22,8 +22,8 @@ void improve(Context& context, std::initializer_list<FunctionPass> passes) {
 }
 
 /// Each round lets the next see more: fewer calls give tighter ranges, and those give smaller functions.
-void shrink_program(Context& context, Inlining manner) {
-    inline_calls(context, manner);
+void shrink_program(Context& context) {
+    inline_calls(context);
     merge_twins(context);
     prune(context);
     apply_ranges(context);
@@ -44,18 +44,19 @@ void finish(Context& context) {
 
 void optimise_fully(Context& context) {
     for (int round = 0; round < whole_program_rounds; ++round) {
-        shrink_program(context, Inlining::for_size);
+        shrink_program(context);
         improve(context, {remove_idle_loops});
     }
-    shrink_program(context, Inlining::for_speed);
-    improve(context, {simplify, rotate_loops, hoist_invariants});
+    inline_hot_calls(context);
+    prune(context);
+    shrink_program(context);
+    improve(context, {simplify, fuse_bounds, share_divisions, rotate_loops, hoist_invariants});
     context.bytewise = true;
-    shrink_program(context, Inlining::for_size);
+    shrink_program(context);
     tighten_loops(context);
     improve(context, {simplify, promote_variables, count_down, form_selects});
     narrow(context);
-    improve(context, {simplify, merge_tails});
-    improve(context, {simplify, flatten_choices});
+    improve(context, {simplify, merge_heads, merge_tails, flatten_choices});
     merge_twins(context);
     finish(context);
 }
@@ -91,7 +92,7 @@ void optimise(Module& module, Level level) {
     Context context{module, level};
     prune(context);
     if (level == Level::light) {
-        inline_calls(context, Inlining::for_speed);
+        inline_calls(context);
     } else {
         optimise_fully(context);
     }

@@ -35,8 +35,6 @@ struct Context {
     void analyse();
 };
 
-enum class Inlining { for_size, for_speed };
-
 using FunctionPass = bool (*)(Function&, const Context&);
 
 bool run(FunctionPass pass, Function& function, const Context& context);
@@ -59,12 +57,16 @@ bool promote_variables(Function& function, const Context& context);
 bool count_down(Function& function, const Context& context);
 
 bool form_selects(Function& function, const Context& context);
+bool fuse_bounds(Function& function, const Context& context);
+bool share_divisions(Function& function, const Context& context);
+bool merge_heads(Function& function, const Context& context);
 bool merge_tails(Function& function, const Context& context);
 bool sink_values(Function& function, const Context& context);
 bool spread_exits(Function& function, const Context& context);
 
 void prune(Context& context);
-void inline_calls(Context& context, Inlining manner);
+void inline_calls(Context& context);
+void inline_hot_calls(Context& context);
 void apply_ranges(Context& context);
 void narrow(Context& context);
 void remove_dead_stores(Context& context);

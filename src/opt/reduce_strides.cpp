@@ -16,6 +16,8 @@ namespace {
 
 /// The bytes that a lap must save, to make up for a register and for the code before the loop.
 constexpr int least_saving = 3;
+/// The most counters that may take the place of one, which can then count down.
+constexpr std::size_t most_replacements = 2;
 
 /// A value that gains `step` in each lap, by way of its operand `source`.
 struct Stride {
@@ -51,20 +53,44 @@ private:
             }
         }
         const bool cannot_wrap = !found.empty() && stays_in_byte(loop, counter, found);
+        std::erase_if(found,
+                      [&](ValueId value) { return !is_end(value) || (strides_[value].is_extended && !cannot_wrap); });
+        const bool replaces_counter = found.size() <= most_replacements && only_serves(counter, found);
         for (const ValueId value : found) {
-            const Stride stride = strides_[value];
-            const int saving = stride.cost - 2 * bytes_in(builder_.type(value));
-            if (saving >= least_saving && is_end(value) && (cannot_wrap || !stride.is_extended)) {
-                give_counter(loop, counter, value);
-            }
+            const int saving = strides_[value].cost - 2 * bytes_in(builder_.type(value));
+            if (saving >= (replaces_counter ? 0 : least_saving)) give_counter(loop, counter, value);
         }
     }
 
     bool is_original(ValueId value) const { return !uses_[value].empty() && replaced_(value) == value; }
 
-    bool is_end(ValueId value) const {
-        return std::any_of(uses_[value].begin(), uses_[value].end(),
-                           [&](ValueId user) { return !strides_.contains(user); });
+    /// A constant that is added last is free in an index, so it stays.
+    bool is_offset(ValueId value) const {
+        return builder_.term(value).op == Op::add && builder_.number(builder_.term(value).b);
+    }
+
+    bool is_used_outside(ValueId value) const {
+        return std::any_of(uses_[value].begin(), uses_[value].end(), [&](ValueId user) {
+            return !strides_.contains(user) || (is_offset(user) && is_used_outside(user));
+        });
+    }
+
+    bool is_end(ValueId value) const { return !is_offset(value) && is_used_outside(value); }
+
+    /// Whether the counter, without these values, would do nothing but end its loop.
+    bool only_serves(const Counter& counter, const std::vector<ValueId>& ends) const {
+        const auto is_harmless = [&](ValueId user) {
+            const Op op = builder_.term(user).op;
+            return user == counter.phi || user == counter.next || ir::is_comparison(op) || op == Op::branch;
+        };
+        const auto is_served = [&](ValueId user) {
+            return is_harmless(user) || (strides_.contains(user) && !(is_offset(user) && is_used_outside(user)));
+        };
+        const auto count = std::count_if(strides_.begin(), strides_.end(),
+                                         [&](const auto& it) { return it.first != counter.phi && is_end(it.first); });
+        return count == std::ssize(ends) &&
+               std::all_of(uses_[counter.phi].begin(), uses_[counter.phi].end(), is_served) &&
+               std::all_of(uses_[counter.next].begin(), uses_[counter.next].end(), is_harmless);
     }
 
     std::optional<Stride> stride_of(const Loop& loop, const Counter& counter, ValueId value) const {
