@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <utility>
 
 namespace pulo::assembly {
 namespace {
 
 constexpr std::int32_t page = 256;
+constexpr std::int32_t room_for_padding = 128;
 constexpr std::int32_t past_memory = 0x20000;
 
 struct Member {
@@ -20,11 +22,13 @@ struct Member {
 struct Unit {
     const Section* first = nullptr;
     std::vector<Member> members;
-    std::int32_t size = 0;  ///< up to the end of the last member
+    std::int32_t size = 0;   ///< up to the end of the last member
+    std::int32_t bytes = 0;  ///< without the gaps between them
     std::int32_t alignment = 1;
     bool blank = true;
     bool has_gaps = false;
     bool is_placed = false;
+    bool is_sent_on = false;  ///< past the region that is being filled
 
     bool is_free() const {
         return alignment == 1 && !first->page_offset && !has_gaps && !(first->within_page && size > 1);
@@ -43,6 +47,7 @@ std::vector<Unit> gather_units(const std::vector<Section>& sections, const std::
         unit.has_gaps |= offset > unit.size;
         unit.members.push_back({n, offset, measures[n].size});
         unit.size = offset + measures[n].size;
+        unit.bytes += measures[n].size;
         unit.alignment = std::max(unit.alignment, measures[n].alignment);
         unit.blank &= measures[n].blank;
     }
@@ -66,6 +71,12 @@ public:
             if (to > begin && from < begin) ends_[from] = begin;
             if (to > end) ends_[end] = to;
         }
+    }
+
+    std::int32_t total() const {
+        std::int32_t bytes = 0;
+        for (const auto& [begin, end] : ends_) bytes += end - begin;
+        return bytes;
     }
 
     /// Where each begins, to where it ends.
@@ -101,15 +112,19 @@ public:
         result_.placed.resize(sections);
     }
 
-    Placement run() {
+    /// With `by_heat`, the coldest sections make room in a region that cannot hold them all. Without it they leave in
+    /// whatever order packs best.
+    Placement run(bool by_heat) {
         for (Unit& unit : units_) {
             if (unit.first->address) put(unit, *unit.first->address);
         }
         for (std::size_t region = 0; region < regions_.size(); ++region) {
+            if (by_heat) send_on_coldest(region);
             for (const bool late : {false, true}) {
                 put_constrained(region, late);
                 fill_gaps(region, late);
             }
+            for (Unit& unit : units_) unit.is_sent_on = false;
             std::int32_t largest = 0;
             for (const auto& [begin, end] : gaps_[region].all()) largest = std::max(largest, end - begin);
             result_.largest_gaps.push_back(largest);
@@ -133,11 +148,39 @@ private:
         }
     }
 
+    /// Of equally cold sections, constants leave first and variables last.
+    void send_on_coldest(std::size_t region) {
+        std::vector<Unit*> waiting;
+        std::int32_t excess = room_for_padding - gaps_[region].total();
+        for (Unit& unit : units_) {
+            if (unit.is_placed || !takes(regions_[region], unit.first->kind)) continue;
+            waiting.push_back(&unit);
+            excess += unit.bytes;
+        }
+        const auto claim = [](const Unit* unit) {
+            return std::tuple(unit->first->heat, unit->blank, unit->first->kind != SectionKind::constants,
+                              -unit->bytes);
+        };
+        std::stable_sort(waiting.begin(), waiting.end(),
+                         [&](const Unit* a, const Unit* b) { return claim(a) < claim(b); });
+        for (std::size_t later = region + 1; later < regions_.size(); ++later) {
+            if (!regions_[later].loaded) continue;
+            std::int32_t room = gaps_[later].total();
+            for (Unit* const unit : waiting) {
+                if (excess <= 0 || unit->is_sent_on || unit->bytes > room || !takes(regions_[later], unit->first->kind))
+                    continue;
+                unit->is_sent_on = true;
+                excess -= unit->bytes;
+                room -= unit->bytes;
+            }
+        }
+    }
+
     /// The hottest first, and then the largest.
     std::vector<Unit*> candidates(std::size_t region, bool late, bool free) {
         std::vector<Unit*> found;
         for (Unit& unit : units_) {
-            if (unit.is_placed || !takes(regions_[region], unit.first->kind)) continue;
+            if (unit.is_placed || unit.is_sent_on || !takes(regions_[region], unit.first->kind)) continue;
             if ((unit.comes_late() && regions_[region].loaded) == late && unit.is_free() == free)
                 found.push_back(&unit);
         }
@@ -197,7 +240,9 @@ bool takes(const Region& region, SectionKind kind) {
 
 Placement place(const std::vector<Section>& sections, const std::vector<Measure>& measures,
                 const std::vector<Region>& regions) {
-    return Packer(gather_units(sections, measures), sections.size(), regions).run();
+    const std::vector<Unit> units = gather_units(sections, measures);
+    Placement placement = Packer(units, sections.size(), regions).run(true);
+    return placement.homeless.empty() ? placement : Packer(units, sections.size(), regions).run(false);
 }
 
 }  // namespace pulo::assembly

@@ -129,6 +129,19 @@ TEST(Linker, PutsBlankSectionsLastAndColdOnesInSlowMemory) {
     EXPECT_THAT(size_report(*bench.linked), HasSubstr("memory: 324 bytes used, 8,124 free\n     324  tests"));
 }
 
+TEST(Linker, KeepsVariablesInFastMemoryWhileColdSectionsCanLeave) {
+    Workbench bench;
+    const std::vector kinds{SectionKind::code, SectionKind::constants, SectionKind::variables};
+    bench.regions = {{"fast", "memory", 0x8000, 0x9000, kinds}, {"slow", "memory", 0x6000, 0x8000, kinds}};
+    bench.add("menu", "ds 1000, 1").heat = Heat::cold;
+    bench.add("tunes", "ds 1000, 1", SectionKind::constants);
+    bench.add("game", "ds 1500, 1");
+    bench.add("map", "ds 2048", SectionKind::variables).alignment = 256;
+    ASSERT_TRUE(bench.link()) << bench.messages();
+    for (const char* const name : {"menu", "tunes"}) EXPECT_LT(bench.address(name), 0x8000) << name;
+    for (const char* const name : {"game", "map"}) EXPECT_GE(bench.address(name), 0x8000) << name;
+}
+
 TEST(Linker, SaysHowFarOverAProgramIs) {
     Workbench bench;
     bench.add("caves", "ds 10000").part = "levels";

@@ -30,6 +30,10 @@ void expect_no_late_tick(const std::string& game, const std::string& keys_file, 
 
 TEST(GameBoyTiming, TheCrowdKeepsTime) { expect_no_late_tick("bench/crowd/thirty.pulo", "bench/crowd/demo.keys", 2); }
 
+TEST(GameBoyTiming, TheCrowdKeepsTimeAtSixtyTicksASecond) {
+    expect_no_late_tick("bench/crowd/sixty.pulo", "bench/crowd/demo.keys", 1);
+}
+
 TEST(GameBoyTiming, TheCrowdStaysInView) {
     const Outcome<Game> game = Game::compile({.path = "bench/crowd/sixty.pulo"});
     const Outcome<Replay> keys = Replay::load("bench/crowd/demo.keys");

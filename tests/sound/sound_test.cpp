@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "assets/sound/packer.hpp"
 #include "support/game_boy.hpp"
@@ -62,6 +63,16 @@ double cents_off(double hertz, int semitones_above_c2) {
 
 double frequency_of(const std::vector<double>& rises) {
     return static_cast<double>(rises.size() - 1) / (rises.back() - rises.front());
+}
+
+/// Leaves out waves that are far from the median, since mGBA's output has a gap now and then.
+double usual_frequency_of(const std::vector<double>& rises) {
+    std::vector<double> periods;
+    for (std::size_t n = 1; n < rises.size(); ++n) periods.push_back(rises[n] - rises[n - 1]);
+    std::sort(periods.begin(), periods.end());
+    const double median = periods.at(periods.size() / 2);
+    std::erase_if(periods, [&](double period) { return std::abs(period - median) > 1.5 / sample_rate; });
+    return static_cast<double>(periods.size()) / std::accumulate(periods.begin(), periods.end(), 0.0);
 }
 
 struct Recording {
@@ -200,6 +211,33 @@ TEST(GameBoySound, PlaysEveryNoteInTune) {
             const int period = 2048 - (registers.at(low) | (registers.at(low + 1) & 7) << 8);
             EXPECT_LT(cents_off(131072.0 / period, note), note < 48 ? 7 : 25) << note;
         }
+    }
+}
+
+TEST(GameBoySound, EveryPartIsHeardAtItsPitchAndThenStops) {
+    const std::pair<const char*, int> parts[] = {
+        {"melody: steady A4", 33}, {"harmony: steady E6", 52}, {"bass: G2", 7}, {"drums: cymbal", -1}};
+    for (const auto& [notes, pitch] : parts) {
+        const auto console = start<GameBoy>(one_tune(notes, "pace 15\nonce"), Target::gb);
+        ASSERT_TRUE(console->run_tick());
+        console->listen(8, sample_rate);
+        console->take_sound_writes();
+        const std::vector<std::int16_t> heard = console->listen(18, sample_rate);
+        const auto [lowest, highest] = std::minmax_element(heard.begin() + 2000, heard.end());
+        EXPECT_GT(*highest - *lowest, 500) << notes;
+        std::vector<double> rises;
+        const int middle = (*lowest + *highest) / 2;
+        for (std::size_t n = 2000; n < heard.size(); ++n) {
+            if (heard[n - 1] < middle && heard[n] >= middle) rises.push_back(static_cast<double>(n) / sample_rate);
+        }
+        EXPECT_TRUE(console->take_sound_writes().empty()) << "the driver must leave a held note alone";
+        if (pitch >= 0) {
+            EXPECT_LT(cents_off(usual_frequency_of(rises), pitch), 20) << notes;
+        }
+
+        const std::vector<std::int16_t> after = console->listen(30, sample_rate);
+        const auto [least, most] = std::minmax_element(after.end() - 4000, after.end());
+        EXPECT_LT(*most - *least, 50) << notes;
     }
 }
 

@@ -3,6 +3,7 @@
 #include <mgba/flags.h>  // first, since it decides the layout of mGBA's structs
 
 #include <mgba-util/vfs.h>
+#include <mgba/core/blip_buf.h>
 #include <mgba/core/core.h>
 #include <mgba/core/log.h>
 #include <mgba/gb/core.h>
@@ -143,6 +144,24 @@ const GameBoy::Faults& GameBoy::faults() const { return core_->faults; }
 Bytes GameBoy::battery() const { return {core_->battery().begin(), core_->battery().end()}; }
 
 std::vector<GameBoy::SoundWrite> GameBoy::take_sound_writes() { return std::exchange(core_->sound_writes, {}); }
+
+std::vector<std::int16_t> GameBoy::listen(unsigned frames, int sample_rate) {
+    mCore* const core = core_->core;
+    core_->board->audio.masterVolume = 256;  // full
+    core->setAudioBufferSize(core, 4096);
+    blip_t* const left = core->getAudioChannel(core, 0);
+    blip_set_rates(left, core->frequency(core), sample_rate);
+    blip_clear(left);
+    std::vector<std::int16_t> samples;
+    for (unsigned frame = 0; frame < frames; ++frame) {
+        blip_clear(core->getAudioChannel(core, 1));
+        run_frames(1);
+        const int count = blip_samples_avail(left);
+        samples.resize(samples.size() + static_cast<std::size_t>(count));
+        blip_read_samples(left, samples.data() + samples.size() - count, count, 0);
+    }
+    return samples;
+}
 
 bool GameBoy::run(int address, std::uint64_t last_frame) {
     Core::running = core_.get();

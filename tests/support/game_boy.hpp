@@ -45,6 +45,8 @@ public:
     Bytes battery() const;
     /// Every write to the sound registers and wave RAM since the last call.
     std::vector<SoundWrite> take_sound_writes();
+    /// Runs for some frames, and gives what the left speaker played in them.
+    std::vector<std::int16_t> listen(unsigned frames, int sample_rate);
 
 private:
     struct Core;

@@ -47,6 +47,29 @@ void add_edges_between_cells(const assets::SceneArt& art, const std::vector<Imag
     }
 }
 
+/// Gives the colour that is mostly behind things, which need not be the game's `background` if maps cover that.
+Colour shade_cells(const assets::SceneArt& art, Scene& scene) {
+    std::vector<std::size_t> uses(scene.cells.size());
+    for (const assets::CellMap& level : art.levels) {
+        for (const std::uint8_t cell : level.cells) ++uses[cell];
+    }
+    GreyChooser chooser;
+    std::size_t commonest_plain = 0;
+    for (std::size_t n = 1; n < scene.cells.size(); ++n) {
+        chooser.add(scene.cells[n]);
+        if (uses[n] > uses[commonest_plain] && colours_in(scene.cells[n]).size() == 1) commonest_plain = n;
+    }
+    if (uses[0] > 0 || commonest_plain == 0) chooser.add(scene.cells[0]);
+    add_edges_between_cells(art, scene.cells, chooser);
+    const Colour background = scene.cells[commonest_plain].at(0, 0);
+    chooser.background = background;
+    scene.cell_greys = chooser.choose(tile_shades);
+    for (const Colour unseen : colours_in(scene.cells[0])) {
+        scene.cell_greys.emplace(unseen, (255 - unseen.brightness()) * tile_shades / 256);
+    }
+    return background;
+}
+
 /// The middle grey is never the one that is `behind` the sprite.
 SpriteShades choose_sprite_shades(const GreyChooser& chooser, int behind) {
     SpriteShades chosen{chooser.choose(sprite_shades, behind == 0)};
@@ -110,24 +133,20 @@ bool looks_like_sprites(const Image& image) {
 
 Scene convert_scene(const assets::SceneArt& art, Diagnostics& diagnostics) {
     Scene scene;
-    GreyChooser chooser;
     for (const assets::Art& cell : art.cells) {
         const assets::Drawing& drawing = cell.on(Target::gb);
         Image image = in_console_colours(drawing.image);
         if (!check_tile(image, drawing.origin, 0, 0, diagnostics)) image = Image(cell_size, cell_size, image.at(0, 0));
-        chooser.add(image);
         scene.cells.push_back(std::move(image));
     }
-    add_edges_between_cells(art, scene.cells, chooser);
-    chooser.background = scene.cells[0].at(0, 0);
-    scene.cell_greys = chooser.choose(tile_shades);
+    const Colour background = shade_cells(art, scene);
 
     for (const assets::Art& frame : art.frames) {
         const assets::Drawing& drawing = frame.on(Target::gb);
         const Image image = in_console_colours(drawing.image);
         scene.frames.push_back({image, cut_into_objects(image, drawing.origin, diagnostics)});
     }
-    shade_frames(scene.frames, scene.cell_greys.at(scene.cells[0].at(0, 0)));
+    shade_frames(scene.frames, scene.cell_greys.at(background));
     return scene;
 }
 
