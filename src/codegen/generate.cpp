@@ -19,7 +19,8 @@ namespace {
 using ir::FunctionId;
 
 /// How many ops the search may try for a whole program. Counting work, not time, makes every build the same.
-constexpr float default_work = 5e6F;
+constexpr float most_work = 5e6F;
+constexpr float most_work_per_step = 2e4F;
 
 /// A function's claim on the work.
 float claim_of(const Routine& routine) {
@@ -51,7 +52,11 @@ public:
             symbols_.add(function.exported ? program_.global(function.name) : program_.local(function.name));
         }
 
-        work_left_ = default_work * static_cast<float>(options_.effort) / 100;
+        float steps = 0;
+        for (const Routine& routine : routines) {
+            for (const Block& block : routine.blocks) steps += static_cast<float>(block.steps.size());
+        }
+        work_left_ = std::min(most_work, most_work_per_step * steps) * static_cast<float>(options_.effort) / 100;
         for (const Routine& routine : routines) claims_left_ += claim_of(routine);
         callers_.resize(routines.size());
         for (const Routine& routine : routines) {

@@ -84,11 +84,15 @@ private:
                 instruction.operands.pop_back();
             }
         } else if (needs_help(instruction)) {
-            if (const auto product = multiply_inline(instruction)) {
-                replacements_.set(value, *product);
+            const auto result =
+                ir::is_shift(instruction.op) ? shift_by_table(instruction) : multiply_inline(instruction);
+            if (result) {
+                replacements_.set(value, *result);
                 return;
             }
-            instruction.callee = runtime(instruction.op, instruction.type);
+            narrow_second_operand(instruction);
+            instruction.callee =
+                runtime(instruction.op, instruction.type, function_->values[instruction.operands[1]].type);
             instruction.op = Op::call;
         }
         function_->values[value] = std::move(instruction);
@@ -98,6 +102,43 @@ private:
     bool needs_help(const ir::Instruction& instruction) const {
         if (ir::is_shift(instruction.op)) return !ir::constant_of(*function_, instruction.operands[1]);
         return instruction.op >= Op::multiply && instruction.op <= Op::remainder_unsigned;
+    }
+
+    /// The byte that a word is made of, if its high half is zero.
+    std::optional<ValueId> as_byte(ValueId value) {
+        const ir::Instruction word = function_->values[value];
+        if (word.op == Op::constant && word.number <= 0xFF) return ir::constant(*function_, Type::byte, word.number);
+        if (word.op == Op::pair && ir::constant_of(*function_, word.operands[1]) == 0) return word.operands[0];
+        return std::nullopt;
+    }
+
+    void narrow_second_operand(ir::Instruction& instruction) {
+        std::vector<ValueId>& operands = instruction.operands;
+        if (instruction.type != Type::word || ir::is_shift(instruction.op)) return;
+        if (instruction.op == Op::multiply && !as_byte(operands[1])) std::swap(operands[0], operands[1]);
+        operands[1] = as_byte(operands[1]).value_or(operands[1]);
+    }
+
+    /// A constant byte, shifted by a count that a mask keeps below 8, is looked up.
+    std::optional<ValueId> shift_by_table(const ir::Instruction& shift) {
+        constexpr std::uint16_t length = 8;
+        const auto shifted = ir::constant_of(*function_, shift.operands[0]);
+        const ir::Instruction& count = function_->values[shift.operands[1]];
+        const bool is_short =
+            count.op == Op::bit_and && ir::constant_of(*function_, count.operands[1]).value_or(length) < length;
+        if (shift.type != Type::byte || !shifted || !is_short) return std::nullopt;
+        const auto [table, is_new] = tables_.emplace(std::pair(shift.op, *shifted), ir::GlobalId());
+        if (is_new) {
+            ir::Global made{.name = "shifted bits", .length = length, .constant = true};
+            for (std::uint16_t by = 0; by < length; ++by)
+                made.initial.push_back({ir::evaluate(shift.op, Type::byte, *shifted, by)});
+            table->second = module_.globals.add(std::move(made));
+        }
+        return add({.op = Op::load,
+                    .type = Type::byte,
+                    .global = table->second,
+                    .operands = {shift.operands[1]},
+                    .span = shift.span});
     }
 
     /// Horner's rule over the digits of a constant factor, unless there are too many.
@@ -124,17 +165,18 @@ private:
         return sum;
     }
 
-    ir::FunctionId runtime(Op op, Type type) {
+    ir::FunctionId runtime(Op op, Type type, Type second) {
         const auto [found, is_new] =
-            runtime_.emplace(std::pair(op, type), static_cast<ir::FunctionId>(count_ + added_.size()));
-        if (is_new) added_.push_back(runtime_function(op, type));
+            runtime_.emplace(std::tuple(op, type, second), static_cast<ir::FunctionId>(count_ + added_.size()));
+        if (is_new) added_.push_back(runtime_function(op, type, second));
         return found->second;
     }
 
     ir::Module& module_;
     std::size_t count_;
     Table<ir::FunctionId, std::vector<ir::GlobalId>> overflows_;
-    std::map<std::pair<Op, Type>, ir::FunctionId> runtime_;
+    std::map<std::tuple<Op, Type, Type>, ir::FunctionId> runtime_;
+    std::map<std::pair<Op, std::uint16_t>, ir::GlobalId> tables_;
     std::vector<ir::Function> added_;
     ir::Function* function_ = nullptr;
     std::vector<ValueId> code_;

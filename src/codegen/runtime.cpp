@@ -4,8 +4,6 @@
 #include <array>
 #include <string_view>
 
-#include "ir/ops.hpp"
-
 namespace pulo::codegen {
 namespace {
 
@@ -20,6 +18,8 @@ struct Recipe {
     std::array<std::string_view, 3> keeps;
     std::string_view text;  ///< with semicolons between its lines
     std::string_view ending = "ret";
+
+    constexpr Type second() const { return registers[1].size() == 1 ? Type::byte : Type::word; }
 };
 
 // Long division. With a divisor of 0 it leaves the dividend as the remainder, and a quotient of all ones.
@@ -38,13 +38,37 @@ constexpr std::array recipes{
            "multiply bytes",
            {"d", "e", "a"},
            {"bc", "hl"},
-           "xor a; next: srl e; jr nc, skip; add a, d; skip: sla d; inc e; dec e; jr nz, next"},
+           "xor a; jr test; take: add a, d; double: sla d; test: srl e; jr c, take; jr nz, double"},
+    Recipe{Op::multiply,
+           Type::word,
+           "multiply word by byte",
+           {"de", "a", "hl"},
+           {"bc"},
+           "ld hl, 0; jr test; take: add hl, de; ret z; double: sla e; rl d; test: srl a; jr c, take; jr nz, double"},
+    // The high byte of the second factor reaches only the high byte of the product.
     Recipe{Op::multiply,
            Type::word,
            "multiply words",
            {"de", "bc", "hl"},
            {},
-           "ld hl, 0; next: srl b; rr c; jr nc, skip; add hl, de; skip: sla e; rl d; ld a, b; or c; jr nz, next"},
+           "xor a; ld l, e; jr first; take_high: add a, l; double_high: sla l; first: srl b; jr c, take_high;"
+           "jr nz, double_high; ld h, a; ld l, b; jr test",
+           "take: add hl, de; ret z; double: sla e; rl d; test: srl c; jr c, take; jr nz, double; ret"},
+    Recipe{Op::divide_unsigned,
+           Type::word,
+           "divide word by byte",
+           {"hl", "c", "hl"},
+           {"c", "de"},
+           "xor a; ld b, 16; next: add hl, hl; rla; jr c, fits; cp c; jr c, small; fits: sub c; inc l; small: dec b;"
+           "jr nz, next",
+           "ld a, c; or a; ret nz; ld h, a; ld l, a; ret"},
+    Recipe{Op::remainder_unsigned,
+           Type::word,
+           "remainder of word by byte",
+           {"hl", "c", "hl"},
+           {"c", "de"},
+           "ld a, c; or a; ret z; xor a; ld b, 16; next: add hl, hl; rla; jr c, fits; cp c; jr c, small; fits: sub c",
+           "small: dec b; jr nz, next; ld l, a; ret"},
     Recipe{Op::divide_unsigned,
            Type::byte,
            "divide bytes",
@@ -66,50 +90,44 @@ constexpr std::array recipes{
            "shift byte left",
            {"a", "b", "a"},
            {"c", "de", "hl"},
-           "inc b; next: dec b; ret z; add a, a",
-           "jr next"},
+           "inc b; jr test; next: add a, a; test: dec b; jr nz, next"},
     Recipe{Op::shift_right_unsigned,
            Type::byte,
            "shift byte right",
            {"a", "b", "a"},
            {"c", "de", "hl"},
-           "inc b; next: dec b; ret z; srl a",
-           "jr next"},
+           "inc b; jr test; next: srl a; test: dec b; jr nz, next"},
     Recipe{Op::shift_right_signed,
            Type::byte,
            "shift signed byte right",
            {"a", "b", "a"},
            {"c", "de", "hl"},
-           "inc b; next: dec b; ret z; sra a",
-           "jr next"},
+           "inc b; jr test; next: sra a; test: dec b; jr nz, next"},
     Recipe{Op::shift_left,
            Type::word,
            "shift word left",
            {"hl", "a", "hl"},
            {"bc", "de"},
-           "inc a; next: dec a; ret z; add hl, hl",
-           "jr next"},
+           "or a; ret z; next: add hl, hl; dec a; jr nz, next"},
     Recipe{Op::shift_right_unsigned,
            Type::word,
            "shift word right",
            {"hl", "a", "hl"},
            {"bc", "de"},
-           "inc a; next: dec a; ret z; srl h; rr l",
-           "jr next"},
+           "or a; ret z; next: srl h; rr l; dec a; jr nz, next"},
     Recipe{Op::shift_right_signed,
            Type::word,
            "shift signed word right",
            {"hl", "a", "hl"},
            {"bc", "de"},
-           "inc a; next: dec a; ret z; sra h; rr l",
-           "jr next"},
+           "or a; ret z; next: sra h; rr l; dec a; jr nz, next"},
 };
 
 }  // namespace
 
-ir::Function runtime_function(ir::Op op, ir::Type type) {
-    const Recipe& recipe =
-        *std::ranges::find_if(recipes, [&](const Recipe& one) { return one.op == op && one.type == type; });
+ir::Function runtime_function(ir::Op op, ir::Type type, ir::Type second) {
+    const Recipe& recipe = *std::ranges::find_if(
+        recipes, [&](const Recipe& one) { return one.op == op && one.type == type && one.second() == second; });
     std::string text = std::string(recipe.text) + ";" + std::string(recipe.ending) + ";";
     std::ranges::replace(text, ';', '\n');
 
@@ -119,7 +137,7 @@ ir::Function runtime_function(ir::Op op, ir::Type type) {
         if (!kept.empty()) external.keeps.emplace_back(kept);
     }
     return {.name = std::string(recipe.name),
-            .parameters = {type, ir::is_shift(op) ? Type::byte : type},
+            .parameters = {type, second},
             .result = type,
             .external = std::move(external)};
 }

@@ -5,7 +5,7 @@
 
 namespace pulo::codegen {
 
-/// The assembly function that does `op` on two operands, of which the first has this type.
-ir::Function runtime_function(ir::Op op, ir::Type type);
+/// The assembly function that does `op` on operands of these types. A word may go with a byte.
+ir::Function runtime_function(ir::Op op, ir::Type type, ir::Type second);
 
 }  // namespace pulo::codegen

@@ -74,17 +74,34 @@ Outcome run_on_vm(const std::string& source, bool optimise) {
     return outcome;
 }
 
-/// A variable whose name a driver's label has taken gains an underscore.
+/// A variable whose name a driver's label has taken gains a number.
 std::string symbol_of(const ir::Global& global, const ir::Module& module, const Machine& machine) {
-    const std::string renamed = global.name + '_';
-    const auto is_so_named = [&](const auto& other) { return other.name == renamed; };
-    const bool is_another = std::any_of(module.globals.begin(), module.globals.end(), is_so_named) ||
-                            std::any_of(module.functions.begin(), module.functions.end(), is_so_named);
+    const std::string renamed = global.name + ".1";
+    const auto is_namesake = [&](const ir::Function& function) {
+        return function.name == global.name && !function.exported;
+    };
+    const bool is_another = std::any_of(module.functions.begin(), module.functions.end(), is_namesake);
     return machine.has_symbol(renamed) && !is_another ? renamed : global.name;
 }
 
+Built build_as_asked(Files& files, Target target, const PackerMaker& make_packer, targets::Request request) {
+    Compilation compilation(files, target, make_packer);
+    if (!compilation.compiled) return {target, compilation.messages()};
+    ir::Module& module = compilation.compiled->module;
+    opt::optimise(module, target);
+
+    const auto build = target == Target::zx ? targets::zx::build_tape : targets::gb::build_cartridge;
+    request.title = "Test";
+    request.game = {compilation.main};
+    std::optional<targets::Product> product = build(module, request, compilation.sources, compilation.diagnostics);
+    if (!product) return {target, compilation.messages()};
+    return {target, "", std::move(module), std::move(*product)};
+}
+
 Outcome run_on_cpu(const std::string& source, Target target, bool with_listing) {
-    Built built = build_program(source, target, with_listing);
+    constexpr int effort = 10;  // enough for every part of the search to run
+    MemoryFiles files = only_file(source);
+    Built built = build_as_asked(files, target, {}, {.listing = with_listing, .effort = effort});
     if (!built.error.empty()) return {built.error};
 
     Outcome outcome{.listing = std::move(built.product.listing)};
@@ -142,16 +159,7 @@ std::string find_disagreement(const std::string& source) {
 }
 
 Built build_program(Files& files, Target target, const PackerMaker& make_packer, bool with_listing) {
-    Compilation compilation(files, target, make_packer);
-    if (!compilation.compiled) return {target, compilation.messages()};
-    ir::Module& module = compilation.compiled->module;
-    opt::optimise(module, target);
-
-    const auto build = target == Target::zx ? targets::zx::build_tape : targets::gb::build_cartridge;
-    const targets::Request request{.title = "Test", .game = {compilation.main}, .listing = with_listing};
-    std::optional<targets::Product> product = build(module, request, compilation.sources, compilation.diagnostics);
-    if (!product) return {target, compilation.messages()};
-    return {target, "", std::move(module), std::move(*product)};
+    return build_as_asked(files, target, make_packer, {.listing = with_listing});
 }
 
 Built build_program(const std::string& source, Target target, bool with_listing) {

@@ -91,8 +91,8 @@ void split_for_gaps(std::vector<Listing>& listings, int gap_bytes, assembly::Pro
     std::vector<std::pair<int, std::size_t>> long_ones;
     for (std::size_t at = 0; at < listings.size(); ++at) {
         const int size = offsets_in(listings[at], program.cpu).back();
-        size > longest_piece ? static_cast<void>(long_ones.emplace_back(-size, at))
-                             : static_cast<void>(gap_bytes -= size);
+        if (size <= longest_piece) gap_bytes -= size;
+        if (size > 2 * longest_piece) long_ones.emplace_back(-size, at);
     }
     std::ranges::sort(long_ones);
     for (const auto& [size, at] : long_ones) {

@@ -159,8 +159,9 @@ void Patterns::modify(Path path, const Recipe& recipe) {
     const Byte x = step().x;
     const Mask holders = path.state.find(x);
     const bool is_kept = mover_.is_needed(for_result(path), x);
-    const Mask tried = holders != 0 && !is_kept ? holders | targets_for(path, step().result, 0)
-                                                : holders | bit(A) | targets_for(path, step().result, 1);
+    const Mask tried = (holders & main_registers) != 0 && !is_kept
+                           ? holders | targets_for(path, step().result, 0)
+                           : holders | bit(A) | targets_for(path, step().result, 1);
     for_each_register(tried, [&](Reg reg) {
         if (task_.prices({recipe.mnemonic, Arg::of(reg), recipe.from}).bytes == 0) return;
         mover_.load(path, reg, x, [&](Path ready) {

@@ -194,18 +194,26 @@ Word Builder::shift_left(Word x, int count) {
     return result;
 }
 
+/// Shifts left into a third byte, and drops the first.
+Word Builder::shift_back(Word x, int count, bool is_signed) {
+    const int top_ones = ones(x.high) >> 7;
+    Byte top;
+    for (int done = 0; done < count; ++done) {
+        x.low = emit(Action::add, x.low, x.low, true);
+        x.high = emit(Action::add_carry, x.high, x.high, true);
+        top = done == 0 ? emit(Action::carry_mask, {}) : emit(Action::add_carry, top, top);
+    }
+    assert(is_signed || count == 1);
+    return {x.high, is_signed ? top : mask(top, top_ones)};
+}
+
 Word Builder::shift_right(Word x, int count, bool is_signed) {
     is_signed = is_signed && ones(x.high) >= sign_bit;
     if (count >= 8) {
         const Byte high = is_signed ? sign_of(x.high) : zero;
         return {is_signed && count >= 15 ? high : shift_right(x.high, count - 8, is_signed), high};
     }
-    if (count == 7 && !x.high.is(0) && !x.low.is_number()) {
-        emit(Action::add, x.low, x.low, true);
-        const Byte low = emit(Action::add_carry, x.high, x.high, true);
-        const Byte sign = emit(Action::carry_mask, {});
-        return {low, is_signed ? sign : mask(sign, ones(x.high) >> 7)};
-    }
+    if (count >= (is_signed ? 6 : 7) && !x.high.is(0) && !x.low.is_number()) return shift_back(x, 8 - count, is_signed);
     if (count >= 3 || x.high.is(0)) return {middle_byte(x, count), shift_right(x.high, count, is_signed)};
     for (; count > 0; --count) {
         const int high_ones = is_signed ? 0xFF : ones(x.high) >> 1;

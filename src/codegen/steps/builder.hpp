@@ -60,6 +60,7 @@ private:
     Byte mask(Byte x, int bits) { return bitwise(Action::bit_and, x, Byte::of(bits)); }
     Byte rotate(Byte x, int count);
     Byte middle_byte(Word x, int count);
+    Word shift_back(Word x, int count, bool is_signed);
     Byte sign_of(Byte x);
     Byte test(Action action, Byte x, Byte y, bool negated);
     Byte equal(Byte x, Byte y, bool negated);

@@ -158,12 +158,13 @@ private:
     Word element_address(const Row& row, std::optional<ValueId> subscript) {
         const Word start = around_.layout.address(row, 0);
         if (!subscript) return start;
-        const Word position = word(*subscript);
-        if (position.is_number()) return around_.layout.address(row, position.number() * row.stride);
+        if (const auto fixed = ir::constant_of(function_, *subscript))
+            return around_.layout.address(row, *fixed * row.stride);
         if (can_bias(row, function_.values[*subscript].type)) {
             const Word address = values_.biased(*subscript, &row);
             return row.within_page ? Word{address.low, start.high} : address;
         }
+        const Word position = word(*subscript);
         if (!row.within_page) return build_.add(build_.shift_left(position, row.stride - 1), start);
         return {build_.add(build_.shift_left(position.low, row.stride - 1), start.low), start.high};
     }
@@ -175,16 +176,16 @@ private:
         if (routine_.focus == access.global)
             return widened(add_cell({.address = Word::of(0), .global = access.global, .reach = Cell::Reach::in_ixl}));
         const std::optional<ValueId> subscript = ir::index_of(access);
-        const Word position = subscript ? word(*subscript) : Word::of(0);
+        const std::optional<std::uint16_t> position = subscript ? ir::constant_of(function_, *subscript) : 0;
         const Row& row = around_.layout.row_of({access.global, 0});
         Cell cell{element_address(row, subscript), access.global, 0, global.exposed && !global.constant,
                   global.at.has_value()};
         const bool is_low_half = row.within_page && row.stride == 2;
         const std::optional<int> start = row.anchor ? around_.layout.anchors[*row.anchor].page_offset : std::nullopt;
-        const bool is_near = row.anchor == Layout::near && position.is_number();
+        const bool is_near = row.anchor == Layout::near && position;
         const bool has_room = start && *start + row.size < 0x100;
         const auto is_last = [&](int half) {
-            return row.offset + position.number() * row.stride + half + 1 >= around_.layout.near_size;
+            return row.offset + *position * row.stride + half + 1 >= around_.layout.near_size;
         };
         cell.page_goes_on = has_room || is_low_half || (is_near && !is_last(0));
         cell.page_goes_back = is_near && row.offset > 0;
@@ -196,8 +197,8 @@ private:
         cell.page_goes_back = is_low_half;
         if (row.is_plane) {
             cell.address = element_address(around_.layout.row_of({access.global, 1}), subscript);
-        } else if (position.is_number()) {
-            cell.address = around_.layout.address(row, position.number() * 2 + 1);
+        } else if (position) {
+            cell.address = around_.layout.address(row, *position * 2 + 1);
         } else if (row.within_page) {
             cell.address.low = build_.add(cell.address.low, Byte::of(1));
         } else {

@@ -27,6 +27,20 @@ Word Values::sum(Word x, Word y, ir::Type type) {
     return type == ir::Type::word ? build_.add(x, y) : widened(build_.add(x.low, y.low));
 }
 
+/// A page's address costs nothing to add to a term that is only a byte.
+Word Values::sum_with_bias(ir::ValueId value, Word bias) {
+    const ir::Instruction& instruction = function_.values[value];
+    if (instruction.op == ir::Op::add && instruction.type == ir::Type::word && bias.low.is(0) &&
+        biases_[value] == nullptr) {
+        for (std::size_t side = 0; side < 2; ++side) {
+            if (function_.values[instruction.operands[side]].op != ir::Op::pair) continue;
+            const Word term = plain(instruction.operands[side]);
+            if (term.high.is(0)) return build_.add(plain(instruction.operands[1 - side]), {term.low, bias.high});
+        }
+    }
+    return sum(plain(value), bias, instruction.type);
+}
+
 std::optional<Word> Values::known(ir::ValueId value, const Row& row) const {
     const Word bias = bias_of(layout_, row, 0);
     if (biases_[value] != nullptr && bias_of(layout_, *biases_[value], 0) == bias) return kept_[value];
@@ -46,7 +60,7 @@ Word Values::biased(ir::ValueId value, const Row* row) {
     const auto offset =
         instruction.op == ir::Op::add ? ir::constant_of(function_, instruction.operands[1]) : std::nullopt;
     if (!offset) {
-        result = sum(plain(value), bias_of(layout_, *row, 0), instruction.type);
+        result = sum_with_bias(value, bias_of(layout_, *row, 0));
     } else if (const std::optional<Word> base = known(instruction.operands[0], *row)) {
         result = sum(*base, Word::of(*offset), instruction.type);
     } else {

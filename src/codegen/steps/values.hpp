@@ -25,6 +25,7 @@ public:
 
 private:
     Word sum(Word x, Word y, ir::Type type);
+    Word sum_with_bias(ir::ValueId value, Word bias);
     std::optional<Word> known(ir::ValueId value, const Row& row) const;
 
     const ir::Function& function_;

@@ -54,7 +54,8 @@ std::optional<Product> build_cartridge(const ir::Module& module, const Request& 
     const std::int32_t drivers_high_ram = bytes_of_globals(
         module, [](const ir::Global& global) { return global.at >= high_ram_begin && global.at < high_ram_end; });
     const codegen::Options options{.cpu = assembly::Cpu::sm83,
-                                   .high_ram_bytes = high_ram_end - high_ram_begin - drivers_high_ram};
+                                   .high_ram_bytes = high_ram_end - high_ram_begin - drivers_high_ram,
+                                   .effort = request.effort};
     assembly::Program program = codegen::generate(module, options, sources, diagnostics);
     if (diagnostics.has_errors()) return std::nullopt;
     program.sections.push_back(room_for_header());

@@ -14,6 +14,7 @@ struct Request {
     std::string title;     ///< in UTF-8
     Span game;             ///< where to report that it does not fit
     bool listing = false;  ///< whether to write `Product::listing`
+    int effort = 100;      ///< how long to search for better code, in percent of the default
 };
 
 struct Product {

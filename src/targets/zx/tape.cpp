@@ -36,7 +36,8 @@ bool has_loading_screen(const assembly::Linked& linked) {
 
 std::optional<Product> build_tape(const ir::Module& module, const Request& request, const Sources& sources,
                                   Diagnostics& diagnostics) {
-    assembly::Program program = codegen::generate(module, {.cpu = assembly::Cpu::z80}, sources, diagnostics);
+    assembly::Program program =
+        codegen::generate(module, {.cpu = assembly::Cpu::z80, .effort = request.effort}, sources, diagnostics);
     if (diagnostics.has_errors()) return std::nullopt;
     const auto linked = link_game(std::move(program), memory_map(), request, sources, diagnostics);
     if (!linked) return std::nullopt;

@@ -1,0 +1,1 @@
+pulo_tests(codegen pulo_test_support pulo_codegen pulo_front)
