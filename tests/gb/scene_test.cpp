@@ -267,6 +267,25 @@ TEST(GameBoyScene, KeepsSavesAndForgetsDamagedOnes) {
     EXPECT_EQ(start(other, {.battery = first->battery()})->read_word("plays"), 301);
 }
 
+TEST(GameBoyScene, KeepsALargeSaveAtLittleCost) {
+    const Built built = build_cartridge({R"(
+        saved var best: u8[300]
+        function main() {
+            start_scene()
+            for n in 0 until best.length { best[n] += u8(n) }
+            loop {
+                show_scene()
+                begin_tick()
+            }
+        })"});
+    const auto first = start(built);
+    const Counters before = first->counters();
+    for (int tick = 0; tick < 20; ++tick) ASSERT_TRUE(first->run_tick());
+    EXPECT_LT((first->counters() - before).busy / 20, 15000);
+    const Bytes second = start(built, {.battery = first->battery()})->read("best", 300);
+    for (int n = 0; n < 300; ++n) ASSERT_EQ(second[static_cast<std::size_t>(n)], low_byte(2 * n));
+}
+
 TEST(GameBoyScene, ReportsBytesByAsset) {
     const std::string report = build_cartridge({wanderer}).product.report;
     EXPECT_THAT(report, testing::ContainsRegex("pictures +sprites.png 2[0-9][0-9]\n"));

@@ -1,1 +1,1 @@
-pulo_tests(sound pulo_test_support pulo_host)
+pulo_tests(sound pulo_test_support pulo_host Pulo::pulo)

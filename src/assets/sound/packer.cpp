@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "assets/credits.hpp"
@@ -173,6 +174,9 @@ std::string pack_sound(const front::Catalogue& catalogue, const Sources& sources
 
     const auto frames_per_tick = catalogue.settings.find("frames_per_tick");
     const bool ticks_every_frame = frames_per_tick != catalogue.settings.end() && frames_per_tick->second.number == 1;
+    const auto mix = [](std::uint16_t sum, std::uint8_t code) { return low_word(sum * 33 + code); };
+    text.constant("notes_checksum", std::accumulate(packer.codes.begin(), packer.codes.end(), std::uint16_t{0}, mix),
+                  "u16");
     text.truth("has_sound", packer.codes.size() > 1);
     text.constant("ticks_per_sound_step", ticks_every_frame ? 2 : 1);
     text.table("sound_start", "u16", packer.sound_starts);
