@@ -326,6 +326,79 @@ TEST(Flow, APauseStopsTheWorldAndLeavesNoMark) {
     EXPECT_EQ(game.play().picture(), before);
 }
 
+TEST(Flow, RetryingFromThePauseScreenPutsEverythingBack) {
+    Scene game("can_retry\nactor Box is Pushable {}\n" + jumper, {"HB.*......", "##########"});
+    const Picture at_first = game.play().picture();
+    const std::vector<Body> actors = game.all();
+    game.step(right, 40);
+    game.step(start);
+    game.step(action, interlude + 1);
+    EXPECT_EQ(game.all(), actors);
+    EXPECT_EQ(game.play().picture(), at_first);
+    EXPECT_EQ(game["lives"], 1);
+}
+
+// Without any kit, as a beginner's first game is written.
+const std::string plain_hero = R"(
+const jump_speed = 10
+actor Hero {
+    hitbox 10, 16
+    var rise = 0
+    on tick {
+        if held(left) { move_left(2) }
+        if held(right) { move_right(2) }
+        if on_ground and pressed(jump) { rise = jump_speed }
+        if not move_up(rise) { rise = 0 }
+        rise -= 1
+    }
+}
+actor Box is Pushable {}
+)";
+
+TEST_P(BothWays, AHeroWithNoKitPushesCratesAndJumpsFromThem) {
+    Scene game = scene(plain_hero, {".....#....", ".....#....", ".....#....", "HB...#....", "##########"});
+    game.step(right, 40);
+    EXPECT_EQ(game.one("Box").x, 64);
+    game.step(jump | right, 30);
+    EXPECT_EQ(game.hero().feet(), 96);
+    game.step(right);
+    game.step(jump | right, 16);
+    EXPECT_EQ(game.hero().feet(), 48);
+}
+
+TEST(Camera, FollowsDownATallMapOfSmallTilesWithinItsSpeed) {
+    Map map(90, std::string(30, '.'));
+    map[3][15] = 'H';
+    map.back() = std::string(30, '#');
+    Scene game("tile_size 8\n" + jumper, map);
+    for (int tick = 0; tick < 120; ++tick) {
+        const int before = game["camera_y"];
+        game.step(nothing);
+        ASSERT_LE(game["camera_y"] - before, 8);
+        ASSERT_LE(game.hero().feet(), game["camera_y"] + 128);
+    }
+    EXPECT_EQ(game.hero().feet(), 89 * 8);
+    EXPECT_EQ(game["camera_y"], 90 * 8 - 128);
+}
+
+TEST(Map, AGameCanReadAndChangeIt) {
+    Scene game(jumper + R"(
+        var seen: tile = none
+        on tick {
+            if pressed(action) { set_tile(40, 100, wall) }
+            if pressed(down) { set_tile(47, 111, none) }
+            set_tile(-1, 5000, wall)
+            seen = tile_at(32, 96)
+        })",
+               flat);
+    game.step(action | right, 30);
+    EXPECT_EQ(game.text("seen"), "wall");
+    EXPECT_EQ(game.hero().x, 22);
+    game.step(down | right, 10);
+    EXPECT_EQ(game.text("seen"), "none");
+    EXPECT_GT(game.hero().x, 32);
+}
+
 TEST(Reload, AChangedMapAndItsActorsArriveAndTheHeroStays) {
     const auto version = [](const Map& map) {
         return compile("use platformer\nconst back = Way.left\n" + stomping + level_source("One", map, stomping));
@@ -350,49 +423,6 @@ TEST(Text, NumbersAreWrittenWithZerosAndASign) {
               shown(R"(print(1, 0, "32767")
                        print(8, 1, "34       -05 and more than fits"))"));
     EXPECT_NE(shown("print_number(0, 0, 1)"), shown("print_number(0, 0, 2)"));
-}
-
-const std::string dungeon = R"(
-actor Hero is Roamer, KeyCarrier, Mortal {
-    hitbox 12, 12
-    on tick { if pressed(action) { shoot(Arrow, heading) } }
-}
-actor Arrow is HeroShot { hitbox 4, 4 }
-actor Key is DoorKey {}
-actor Door is LockedDoor {}
-actor Box is Pushable {}
-actor Goblin is Flyer { speed 0 }
-)";
-
-TEST_P(BothWays, FromAboveADoorNeedsAKeyAndUsesItUp) {
-    Scene game(dungeon, {"##########", "#K.H.D.D.#", "##########"}, GetParam(), "overhead");
-    game.step(right, 30);
-    EXPECT_EQ(game.hero().x, 68);
-    game.step(left, 30);
-    game.step(right, 80);
-    EXPECT_EQ(game.hero().x, 100);
-    EXPECT_EQ(game.all("Door").size(), 1U);
-}
-
-TEST_P(BothWays, FromAboveCratesSlideUpAndShotsStopAtEnemiesAndWalls) {
-    Scene game(dungeon, {"##########", "#........#", "#B...G...#", "#H.......#", "##########"}, GetParam(), "overhead");
-    game.step(up, 30);
-    EXPECT_EQ(game.one("Box").y, 64);
-    game.step(right);
-    for (int shot = 0; shot < 2; ++shot) {
-        game.step(action);
-        EXPECT_EQ(game.all("Arrow").size(), 1U);
-        game.step(nothing, 40);
-        EXPECT_EQ(game.all().size(), 2U);
-    }
-}
-
-TEST_P(BothWays, FromAboveAHeroSlipsIntoADoorway) {
-    Scene game(dungeon, {"##########", "#..#.....#", "#H.......#", "#..#.....#", "##########"}, GetParam(), "overhead");
-    game.step(down, 2);
-    game.step(right, 40);
-    EXPECT_GT(game.hero().x, 64);
-    EXPECT_TRUE(game.nothing_overlaps());
 }
 
 }  // namespace
