@@ -3,9 +3,11 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <charconv>
+#include <filesystem>
 
 #include "arguments.hpp"
 #include "console.hpp"
+#include "pulo/words.hpp"
 
 namespace pulo::cli {
 namespace {
@@ -54,11 +56,25 @@ void add_option(CLI::App& parser, const Option& option, Arguments& arguments) {
     if (std::holds_alternative<Option::Texts>(option.field)) added->take_all();
 }
 
-Exit refuse_words(const CLI::App& parser, const std::string& reason) {
+/// A word that belongs nowhere is the likelier cause, even if it has left something else missing.
+std::string explain(const CLI::App& parser, const CLI::ParseError& error) {
     const std::vector<CLI::App*> chosen = parser.get_subcommands();
-    const std::string command = chosen.empty() ? "" : chosen.front()->get_name() + " ";
-    complain(reason + "; see 'pulo " + command + "--help'");
-    return Exit::wrong_command_line;
+    const std::string help = "; see 'pulo " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help'";
+    const std::vector<std::string> strangers = parser.remaining(true);
+    if (strangers.empty()) return error.what() + help;
+
+    const std::string& word = strangers.front();
+    std::vector<std::string> known;
+    if (chosen.empty()) {
+        std::error_code ignored;
+        if (std::filesystem::exists(word, ignored)) return "say what to do with it, as in: pulo play " + word;
+        for (const CLI::App* command : parser.get_subcommands(nullptr)) known.push_back(command->get_name());
+    } else {
+        for (const CLI::Option* option : chosen.front()->get_options()) known.push_back(option->get_name());
+    }
+    const std::string hint = suggestion(word, known);
+    return "'" + word + "' is not " + (chosen.empty() ? "a command" : "an option of this command") +
+           (hint.empty() ? help : hint);
 }
 
 }  // namespace
@@ -85,11 +101,9 @@ Exit run_command_line(const Program& program, int count, const char* const* word
     } catch (const CLI::Success& request) {
         parser.exit(request);
         return Exit::done;
-    } catch (const CLI::ExtrasError&) {
-        const char* what = parser.get_subcommands().empty() ? "a command" : "an option of this command";
-        return refuse_words(parser, "'" + parser.remaining(true).front() + "' is not " + what);
     } catch (const CLI::ParseError& error) {
-        return refuse_words(parser, error.what());
+        complain(explain(parser, error));
+        return Exit::wrong_command_line;
     }
     for (const Command& command : program.commands) {
         if (parser.got_subcommand(command.name)) return command.run(arguments);

@@ -52,7 +52,7 @@ Exit check_command(const Arguments& arguments) {
 }
 
 Exit play_command(const Arguments& arguments) {
-    const Job job(arguments);
+    Job job(arguments);
     player::Options options{.source = source_of(arguments),
                             .game = job.game_options(),
                             .record = arguments.record,

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "pulo/project.hpp"
+#include "pulo/words.hpp"
 
 namespace pulo::cli {
 namespace {

@@ -38,7 +38,9 @@ GameOptions Job::game_options() const {
     return options;
 }
 
-std::optional<Replay> Job::load_keys() const {
+std::optional<Replay> Job::load_keys() {
+    // A replay may grow into a longer one of the same name.
+    if (arguments_.keys != arguments_.output) read_.push_back(arguments_.keys);
     return arguments_.keys.empty() ? Replay() : reported(Replay::load(arguments_.keys));
 }
 

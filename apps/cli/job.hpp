@@ -29,7 +29,7 @@ public:
     Source source();
     GameOptions game_options() const;
     /// Empty without `--keys`.
-    std::optional<Replay> load_keys() const;
+    std::optional<Replay> load_keys();
 
     /// Says what went wrong, if anything did.
     bool write(const std::vector<OutputFile>& files) const;

@@ -8,6 +8,7 @@
 
 #include "commands.hpp"
 #include "job.hpp"
+#include "pulo/words.hpp"
 
 namespace pulo::cli {
 namespace {

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "pulo/project.hpp"
+#include "pulo/words.hpp"
 
 namespace pulo::player {
 namespace {

@@ -13,7 +13,7 @@
 #include "player/overlay.hpp"
 #include "player/reloader.hpp"
 #include "player/speaker.hpp"
-#include "pulo/project.hpp"
+#include "pulo/words.hpp"
 
 namespace pulo::player {
 namespace {

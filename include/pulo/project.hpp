@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "pulo/game.hpp"
@@ -39,8 +38,5 @@ struct OutputFile {
 
 /// Replaces the files only once all of them are safely written, so a failure or a kill leaves each old one whole.
 Outcome<Done> write_files(const std::vector<OutputFile>& files);
-
-/// The text with nothing in it that a terminal would obey, line ends included.
-std::string terminal_safe(std::string_view text);
 
 }  // namespace pulo

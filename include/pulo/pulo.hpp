@@ -14,6 +14,7 @@
 #include "pulo/project.hpp"
 #include "pulo/saves.hpp"
 #include "pulo/solve.hpp"
+#include "pulo/words.hpp"
 
 namespace pulo {
 

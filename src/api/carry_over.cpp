@@ -34,9 +34,16 @@ public:
         const std::size_t count = std::min(old.place->length, now.place->length);
         for (std::size_t at = 0; at < count; ++at) {
             const std::uint16_t value = convert(old, now, number_in(from_, old, at));
-            const std::uint16_t old_start = convert(old, now, number_in(old_start_, old, at));
-            to_.write(*now.place, at, value == old_start ? new_start_.read(*now.place, at) : value);
+            const int old_start = old.meaning.field_start.value_or(number_in(old_start_, old, at));
+            const int new_start = now.meaning.field_start.value_or(new_start_.read(*now.place, at));
+            to_.write(*now.place, at, value == convert(old, now, old_start) ? low_word(new_start) : value);
         }
+    }
+
+    /// An actor's variable that the old game did not have.
+    void start_field(const Variable& now) {
+        for (std::size_t at = 0; at < now.place->length; ++at)
+            to_.write(*now.place, at, low_word(*now.meaning.field_start));
     }
 
 private:
@@ -95,6 +102,7 @@ void carry_over(const CompiledGame& old_game, const runtime::Session& from, cons
         for (const auto& [name, now] : new_game.variables.all()) {
             const Variable* old = old_game.variables.find(name);
             if (old != nullptr && !old->place->constant && !now.place->constant) carrier.carry(*old, now);
+            if (old == nullptr && now.meaning.field_start) carrier.start_field(now);
         }
         if (const Variable* flag = new_game.variables.find(reloaded_flag)) to.machine().write(*flag->place, 0, 1);
     }

@@ -6,7 +6,6 @@
 
 #include "api/disk.hpp"
 #include "api/messages.hpp"
-#include "base/text.hpp"
 
 namespace pulo {
 namespace api {
@@ -118,7 +117,5 @@ Outcome<Done> write_files(const std::vector<OutputFile>& files) {
     scaffold.keep();
     return {Done()};
 }
-
-std::string terminal_safe(std::string_view text) { return printable(text); }
 
 }  // namespace pulo

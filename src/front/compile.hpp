@@ -36,6 +36,7 @@ struct Variable {
     Format format = Format::signed_number;
     std::vector<std::string> names;  ///< by value, if `named`
     bool in_game = false;            ///< declared by the game, not by a library
+    std::optional<int> field_start;  ///< only an actor's has one: its starting value, or 0 if that is worked out
 };
 
 struct ActorKind {

@@ -154,6 +154,7 @@ void write_starting_values(Program& program, Owner& actor) {
             value = coerce(context, check_initial(context, field->source->binding), place.type);
         if (value && place.type->holds_array()) value = require_constant(context, std::move(*value));
         if (value && value->is_error()) continue;
+        if (value && value->is_number()) field->field_start = value->number;
         handler.body.push_back(initialise(program, place, value));
         if (!members_built_on(actor).empty()) {
             program.vacate->body.push_back(

@@ -131,7 +131,9 @@ ir::GlobalId Storage::rows_of(const Global& global) {
                      .saved = global.modifiers.saved,
                      .alignment = global.alignment,
                      .at = global.at});
-        if (!global.constant) compiled_.variables.push_back(describe_row(name, leaf, is_games_own(global)));
+        if (global.constant) continue;
+        compiled_.variables.push_back(describe_row(name, leaf, is_games_own(global)));
+        if (global.holder != nullptr) compiled_.variables.back().field_start = static_cast<int>(global.field_start);
     }
     std::vector<std::vector<ir::Datum>> data(leaves.size());
     if (global.initial) {

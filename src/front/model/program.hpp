@@ -61,6 +61,7 @@ struct Symbol {
 /// A variable, an actor's variable (an array by slot), a local array, or a constant table.
 struct Global : Symbol {
     std::optional<Expression> initial;
+    std::int64_t field_start = 0;  ///< what an actor's variable starts as, if that is a plain number
     bool constant = false;
     std::uint16_t alignment = 1;
     std::optional<std::uint16_t> at;

@@ -1,0 +1,3 @@
+find_package(GIF REQUIRED)
+
+pulo_tests(api Pulo::pulo GIF::GIF)
