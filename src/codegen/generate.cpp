@@ -39,7 +39,7 @@ public:
           effects_(ir::find_effects(module, calls_)),
           layout_(sketch_layout(module, options)),
           conventions_(first_conventions(module, calls_)),
-          around_{module, calls_, effects_, layout_, conventions_},
+          around_{module, calls_, effects_, layout_, conventions_, options.is_short_of_room},
           prices_(options.cpu),
           program_(options.cpu) {}
 

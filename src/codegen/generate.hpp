@@ -13,6 +13,8 @@ struct Options {
     int high_ram_bytes = 90;
     /// How long to search for better code, in percent of the default. 0 takes the first code found.
     int effort = 100;
+    /// Gives up nearly all speed for size, and leaves few gaps. For a program that would not fit otherwise.
+    bool is_short_of_room = false;
 };
 
 /// Functions and observed globals have exported symbols, and an exported function is `program.global(its name)`.

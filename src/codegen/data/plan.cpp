@@ -27,6 +27,12 @@ struct Limits {
 constexpr float page_price = 3;
 
 Limits limits_for(const Options& options) {
+    if (options.is_short_of_room) {
+        Limits limits = limits_for({.cpu = options.cpu, .high_ram_bytes = options.high_ram_bytes});
+        limits.variable_pages = std::min(limits.variable_pages, 12);
+        limits.constant_pages = 4;
+        return limits;
+    }
     if (options.cpu == assembly::Cpu::z80) return {page_size, 40, 100, 24, 8};
     return {options.high_ram_bytes, std::min(24, options.high_ram_bytes / 3), 30, 30, 24};
 }

@@ -1,8 +1,6 @@
-// Strings the blocks together so that the busiest edges need no jump, and writes the instructions.
+// Turns ops into the assembler's instructions, and adds the labels and jumps.
 
-#include <algorithm>
-#include <numeric>
-
+#include "codegen/finish/order.hpp"
 #include "codegen/finish/passes.hpp"
 
 namespace pulo::codegen {
@@ -13,63 +11,11 @@ using assembly::Register;
 using assembly::SymbolId;
 using Exit = CodeBlock::Exit;
 
-constexpr std::size_t nowhere = SIZE_MAX;
-
-bool only_leaves(const CodeBlock& block) { return block.exit == Exit::leave && block.lines.empty(); }
-
-/// For each block, the one that it falls into.
-std::vector<std::size_t> choose_followers(const std::vector<CodeBlock>& blocks) {
-    std::vector<std::tuple<float, std::size_t, std::size_t>> edges;
-    for (std::size_t from = 0; from < blocks.size(); ++from) {
-        const CodeBlock& block = blocks[from];
-        for (std::size_t edge = 0; edge < block.successors.size() && block.exit != Exit::table; ++edge) {
-            const std::size_t to = block.successors[edge];
-            const float flow = block.weight * block.odds[edge];
-            const float saved = block.exit == Exit::jump ? 2 + 11 * flow : 1 + 4 * flow;
-            if (!only_leaves(blocks[to])) edges.emplace_back(to > from ? -saved : -saved * 0.6F, from, to);
-        }
-    }
-    std::ranges::sort(edges);
-    std::vector<std::size_t> followers(blocks.size(), nowhere);
-    std::vector<bool> follows(blocks.size());
-    std::vector<std::size_t> other_end(blocks.size());
-    std::iota(other_end.begin(), other_end.end(), 0);
-    for (const auto& [saved, from, to] : edges) {
-        if (followers[from] != nowhere || follows[to] || other_end[from] == to) continue;
-        followers[from] = to;
-        follows[to] = true;
-        const std::size_t head = other_end[from];
-        const std::size_t tail = other_end[to];
-        other_end[head] = tail;
-        other_end[tail] = head;
-    }
-    return followers;
-}
-
-std::vector<std::size_t> order_blocks(const std::vector<CodeBlock>& blocks) {
-    const std::vector<std::size_t> followers = choose_followers(blocks);
-    std::vector<std::size_t> leaders(blocks.size(), nowhere);
-    for (std::size_t at = 0; at < blocks.size(); ++at) {
-        if (followers[at] != nowhere) leaders[followers[at]] = at;
-    }
-    std::vector<std::size_t> order;
-    std::vector<bool> placed(blocks.size());
-    for (std::size_t first = 0; first < blocks.size(); ++first) {
-        if (placed[first] || (first > 0 && only_leaves(blocks[first]))) continue;
-        std::size_t at = first;
-        while (leaders[at] != nowhere) at = leaders[at];
-        for (; at != nowhere; at = followers[at]) {
-            order.push_back(at);
-            placed[at] = true;
-        }
-    }
-    return order;
-}
-
 class Writer {
 public:
     Writer(const Code& code, const Task& task, const Places& places)
         : blocks_(code.blocks),
+          jumps_(code, task.prices.cpu()),
           task_(task),
           places_(places),
           live_(live_registers(code, task)),
@@ -79,14 +25,14 @@ public:
         function_ = &task_.surroundings.module.functions[function];
         listing_.function = function;
         labels_[0] = places_.functions[function];
-        const std::vector<std::size_t> order = order_blocks(blocks_);
+        const std::vector<std::size_t> order = jumps_.best_order();
         for (std::size_t at = 0; at < order.size(); ++at) {
             const CodeBlock& block = blocks_[order[at]];
             weight_ = block.weight;
             add(assembly::label(label_of(order[at])));
             for (const Line& line : block.lines) write(line);
             span_ = block.span;
-            write_exit(block, at + 1 < order.size() ? order[at + 1] : nowhere);
+            write_exit(block, at + 1 < order.size() ? order[at + 1] : no_block);
         }
         for (std::size_t block = 1; block < blocks_.size(); ++block) {
             if (!only_leaves(blocks_[block]) || labels_[block] == SymbolId::none) continue;
@@ -129,25 +75,16 @@ private:
         if (op.guard) add(assembly::label(after));
     }
 
-    /// On the Z80 a `jp` takes a byte more than a `jr`, and 10 cycles against 12 if taken and 7 if not.
-    Mnemonic jump_for(float reached, float odds) const {
-        return task_.is_z80() && (5 * odds - 3) * reached > 1 ? Mnemonic::jp : Mnemonic::jump;
-    }
-
     void go_to(std::size_t target, std::size_t next, float weight) {
         if (only_leaves(blocks_[target])) {
             add({Mnemonic::ret});
         } else if (target != next) {
-            add({jump_for(weight, 1), {assembly::address_of(label_of(target))}});
+            add({jumps_.mnemonic(weight, 1), {assembly::address_of(label_of(target))}});
         }
     }
 
     void write_branch(const CodeBlock& block, std::size_t next) {
-        const auto cost_if_second = [&](std::size_t edge) {
-            const std::size_t target = block.successors[edge];
-            return target == next ? -1 : only_leaves(blocks_[target]) ? block.odds[edge] - 0.5F : block.odds[edge];
-        };
-        const std::size_t first = cost_if_second(1) <= cost_if_second(0) ? 0 : 1;
+        const std::size_t first = jumps_.tested_edge(block, next);
         const Condition condition = first == 0 ? block.condition : opposite(block.condition);
         const std::size_t target = block.successors[first];
         const Mask live = live_[block.successors[0]] | live_[block.successors[1]];
@@ -158,7 +95,8 @@ private:
         } else if (counts_down) {
             listing_.code.back() = {Mnemonic::loop, {assembly::address_of(label_of(target))}, span_};
         } else {
-            add({jump_for(block.weight, block.odds[first]), {condition, assembly::address_of(label_of(target))}});
+            add({jumps_.mnemonic(block.weight, block.odds[first]),
+                 {condition, assembly::address_of(label_of(target))}});
         }
         go_to(block.successors[1 - first], next, block.weight * block.odds[1 - first]);
     }
@@ -196,6 +134,7 @@ private:
     }
 
     const std::vector<CodeBlock>& blocks_;
+    Jumps jumps_;
     const Task& task_;
     const Places& places_;
     std::vector<Mask> live_;

@@ -14,6 +14,7 @@ struct Surroundings {
     const ir::ModuleEffects& effects;
     const Layout& layout;
     const Conventions& conventions;
+    bool is_short_of_room = false;
 };
 
 /// Assumes a legalised module. Each load is a copy from a cell of its own, and much of the result is dead.

@@ -12,6 +12,7 @@ constexpr float lightest = 0.001F;
 constexpr float heaviest = 50;
 constexpr float hot_weight = 0.7F;     // the least for the entry of a hot function
 constexpr float cold_entries = 0.02F;  // for each time that `main` is entered
+constexpr float thrift = 0.03F;        // how much speed counts in a program that would not fit otherwise
 // The powers to which frequencies are raised.
 constexpr float trust_in_loops = 0.9F;
 constexpr float trust_in_calls = 0.75F;
@@ -54,6 +55,27 @@ const Block& once_a_tick(const std::vector<Block>& blocks) {
     return found == blocks.end() || found->weight < blocks[0].weight ? blocks[0] : *found;
 }
 
+/// A hot function has a floor, and so has whatever it calls that is not cold.
+void rescale(Routines& routines, float factor, const Surroundings& surroundings) {
+    Table<ir::FunctionId, float> floors(routines.size());
+    for (auto id = surroundings.calls.bottom_up.rbegin(); id != surroundings.calls.bottom_up.rend(); ++id) {
+        std::vector<Block>& blocks = routines[*id].blocks;
+        if (blocks.empty()) continue;
+        const ir::Heat heat = surroundings.module.functions[*id].heat;
+        const float floor = heat == ir::Heat::cold ? 0
+                                                   : std::max(heat == ir::Heat::hot ? hot_weight : 0,
+                                                              std::min(floors[*id], 2 * hot_weight));
+        const float raised = floor / once_a_tick(blocks).weight;
+        for (Block& block : blocks) {
+            for (const Step& step : block.steps) {
+                if (step.action == Action::call) floors[step.callee] += block.weight * raised;
+            }
+            const float weight = block.weight * std::max(factor, raised);
+            block.weight = std::clamp(weight * (surroundings.is_short_of_room ? thrift : 1), lightest, heaviest);
+        }
+    }
+}
+
 /// Turns frequencies into weights. A percent of the time is worth about a percent of the bytes, which fixes the mean
 /// weight of a step. Guesses that pile up through many loops and calls are trusted less.
 void weigh(Routines& routines, const Surroundings& surroundings) {
@@ -72,13 +94,7 @@ void weigh(Routines& routines, const Surroundings& surroundings) {
     }
     // In a large program most of the time goes to a few hot functions and to the drivers.
     const float mean = 0.15F + 200 / (300 + steps);
-    for (const ir::FunctionId id : routines.ids()) {
-        std::vector<Block>& blocks = routines[id].blocks;
-        float scale = mean * steps / total;
-        if (!blocks.empty() && surroundings.module.functions[id].heat == ir::Heat::hot)
-            scale = std::max(scale, hot_weight / once_a_tick(blocks).weight);
-        for (Block& block : blocks) block.weight = std::clamp(block.weight * scale, lightest, heaviest);
-    }
+    rescale(routines, mean * steps / total, surroundings);
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "codegen/generate.hpp"
 #include "targets/gb/header.hpp"
 
 namespace pulo::targets::gb {
@@ -53,13 +52,9 @@ std::optional<Product> build_cartridge(const ir::Module& module, const Request& 
     const std::int32_t saved_bytes = bytes_of_globals(module, [](const ir::Global& global) { return global.saved; });
     const std::int32_t drivers_high_ram = bytes_of_globals(
         module, [](const ir::Global& global) { return global.at >= high_ram_begin && global.at < high_ram_end; });
-    const codegen::Options options{.cpu = assembly::Cpu::sm83,
-                                   .high_ram_bytes = high_ram_end - high_ram_begin - drivers_high_ram,
-                                   .effort = request.effort};
-    assembly::Program program = codegen::generate(module, options, sources, diagnostics);
-    if (diagnostics.has_errors()) return std::nullopt;
-    program.sections.push_back(room_for_header());
-    const auto linked = link_game(std::move(program), memory_map(saved_bytes), request, sources, diagnostics);
+    const codegen::Options options{assembly::Cpu::sm83, high_ram_end - high_ram_begin - drivers_high_ram};
+    const auto linked =
+        link_game(module, {options, memory_map(saved_bytes), {room_for_header()}}, request, sources, diagnostics);
     if (!linked) return std::nullopt;
 
     const bool uses_extra_ram = linked->extents[extra_ram_region].end > linked->regions[extra_ram_region].begin;

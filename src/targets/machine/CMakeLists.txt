@@ -1,1 +1,1 @@
-pulo_library(machine pulo_asm pulo_assets pulo_ir)
+pulo_library(machine pulo_assets pulo_codegen)

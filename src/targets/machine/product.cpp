@@ -26,10 +26,8 @@ std::string_view part_of(Span span, const Sources& sources) {
     return "";
 }
 
-}  // namespace
-
-std::optional<assembly::Linked> link_game(assembly::Program program, std::vector<assembly::Region> regions,
-                                          const Request& request, const Sources& sources, Diagnostics& diagnostics) {
+/// Names the part that each section counts towards, from the file that it came from.
+void name_parts(assembly::Program& program, const Sources& sources) {
     constexpr std::string_view library_name = "lib.";
     for (assembly::Section& section : program.sections) {
         if (section.part.empty()) section.part = part_of(section.span, sources);
@@ -39,7 +37,24 @@ std::optional<assembly::Linked> link_game(assembly::Program program, std::vector
             section.shares.push_back({credit.part, credit.name, credit.weight});
         }
     }
-    return assembly::link(std::move(program), std::move(regions), request.game, diagnostics);
+}
+
+}  // namespace
+
+std::optional<assembly::Linked> link_game(const ir::Module& module, Hardware hardware, const Request& request,
+                                          const Sources& sources, Diagnostics& diagnostics) {
+    const auto attempt = [&](Diagnostics& of_linking) -> std::optional<assembly::Linked> {
+        assembly::Program program = codegen::generate(module, hardware.options, sources, diagnostics);
+        if (diagnostics.has_errors()) return std::nullopt;
+        program.sections.insert(program.sections.end(), hardware.sections.begin(), hardware.sections.end());
+        name_parts(program, sources);
+        return assembly::link(std::move(program), hardware.regions, request.game, of_linking);
+    };
+    hardware.options.effort = request.effort;
+    Diagnostics unheard;
+    if (auto linked = attempt(unheard); linked || diagnostics.has_errors()) return linked;
+    hardware.options.is_short_of_room = true;
+    return attempt(diagnostics);
 }
 
 Product make_product(Bytes file, const assembly::Linked& linked, const Request& request, const Sources& sources) {

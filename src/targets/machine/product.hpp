@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "asm/linker.hpp"
-#include "ir/ir.hpp"
+#include "codegen/generate.hpp"
 
 namespace pulo::targets {
 
@@ -25,9 +25,16 @@ struct Product {
     std::optional<assembly::Linked> linked;  ///< for tools that look into the program
 };
 
-/// Names the part that each section counts towards, from the file that it came from, and links the program.
-std::optional<assembly::Linked> link_game(assembly::Program program, std::vector<assembly::Region> regions,
-                                          const Request& request, const Sources& sources, Diagnostics& diagnostics);
+/// What a program is made for.
+struct Hardware {
+    codegen::Options options;
+    std::vector<assembly::Region> regions;
+    std::vector<assembly::Section> sections;  ///< that the target adds
+};
+
+/// Generates the code and links it. If that does not fit, tries again for size alone.
+std::optional<assembly::Linked> link_game(const ir::Module& module, Hardware hardware, const Request& request,
+                                          const Sources& sources, Diagnostics& diagnostics);
 
 Product make_product(Bytes file, const assembly::Linked& linked, const Request& request, const Sources& sources);
 

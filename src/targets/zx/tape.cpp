@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "codegen/generate.hpp"
 #include "targets/zx/display.hpp"
 #include "targets/zx/tape_file.hpp"
 
@@ -36,10 +35,7 @@ bool has_loading_screen(const assembly::Linked& linked) {
 
 std::optional<Product> build_tape(const ir::Module& module, const Request& request, const Sources& sources,
                                   Diagnostics& diagnostics) {
-    assembly::Program program =
-        codegen::generate(module, {.cpu = assembly::Cpu::z80, .effort = request.effort}, sources, diagnostics);
-    if (diagnostics.has_errors()) return std::nullopt;
-    const auto linked = link_game(std::move(program), memory_map(), request, sources, diagnostics);
+    const auto linked = link_game(module, {{.cpu = assembly::Cpu::z80}, memory_map()}, request, sources, diagnostics);
     if (!linked) return std::nullopt;
 
     TapeContents tape{.title = request.title, .entry = linked->address_of("boot").value_or(0)};
