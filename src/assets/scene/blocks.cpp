@@ -78,11 +78,13 @@ Drawing Blocks::draw(const Stack& stack, int x, int y, Target target) const {
 void Blocks::report_overflow(const Plan& plan, std::size_t place, Span span) const {
     const auto columns = static_cast<std::size_t>(plan.columns());
     const int side = cells_.size() == id_count ? cell_size : stage_.tile_size;
-    stage_.diagnostics.error(
-        span,
-        "there are too many tiles: a game can have {0} different ones of {1} by {1} pixels, "
-        "and they run out here at column {2}, row {3}; repeat more of them, or lay fewer kinds over one another",
-        id_count, side, place % columns, place / columns);
+    std::string source;
+    for (const Piece& piece : plan.places()[place]) {
+        if (piece.art != nullptr) source = ", with " + piece.art->common.origin.describe(-piece.x, -piece.y);
+    }
+    stage_.diagnostics.error(span, "there are too many tiles: a game can have {0} different ones of {1} by {1} pixels, and they run out "
+                             "in this map's column {2}, row {3}{4}; repeat more of them, or lay fewer kinds over one another",
+                             id_count, side, place % columns, place / columns, source);
 }
 
 CellMap Blocks::cells_of(const Plan& plan, ByteView blocks) const {

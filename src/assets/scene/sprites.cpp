@@ -3,12 +3,12 @@
 #include <numeric>
 
 #include "assets/paint.hpp"
+#include "assets/scene/trim.hpp"
 #include "base/text.hpp"
 
 namespace pulo::assets {
 namespace {
 
-constexpr int largest_frame = 32;
 constexpr int usual_frame = 16;
 constexpr int usual_pace = 4;
 constexpr std::uint8_t flip_x = 0x20;
@@ -77,6 +77,8 @@ public:
         column("step_flips", &Step::flips);
         column("step_ticks", &Step::ticks);
         column("step_next", &Step::next);
+        tables.table("step_shift", "i8", shifts_);
+        tables.truth("steps_shift", std::any_of(shifts_.begin(), shifts_.end(), [](int shift) { return shift != 0; }));
         return std::move(frames_);
     }
 
@@ -92,8 +94,23 @@ private:
         const std::optional<Frames> frames = cut(picture, *sheet);
         if (!frames) return std::nullopt;
         const std::optional<Tag> chosen = choose(picture, *sheet, *frames, tag);
-        if (chosen) add_steps(picture, *sheet, *frames, *chosen);
-        return frames->size;
+        const Span span = setting(picture, "file").span;
+        if (!chosen || !has_room(chosen->frames.size() * (number(picture, "then_mirrored") != 0 ? 2 : 1), span)) return std::nullopt;
+        const Result<std::vector<Pose>> poses = trim(*frames, chosen->frames);
+        if (!poses) {
+            stage_.diagnostics.error(span, "in '{0}', {1}, and the limit is {2} by {2}; draw it smaller, or cut it up with 'size'",
+                                     path, poses.error(), largest_frame);
+            return std::nullopt;
+        }
+        add_steps(picture, *poses, *chosen, keeps_own_frames(*sheet, *frames) ? sheet->milliseconds : std::vector<int>());
+        const Art& first = poses->front().art;
+        if (is_opaque(sheet->art.common.image) && needs_key_colour(first.common.image) && !setting(picture, "key_colour").given) {
+            stage_.diagnostics.warning(span,
+                                       "'{0}' has no transparent pixels, so it is drawn in a box; declare a picture "
+                                       "with key_colour \"{1}\", or with key_colour \"\" to keep the box",
+                                       path, colour_name(first.common.image.at(0, 0)));
+        }
+        return Size{first.width(), first.height()};
     }
 
     /// "cat.ase#run" stands for a file and a tag.
@@ -113,13 +130,6 @@ private:
         const auto [width, height] = frames.size;
         const Span span = is_given ? given.span : setting(picture, "file").span;
         const std::string& file = sheet.art.common.origin.file;
-        if (width > largest_frame || height > largest_frame) {
-            stage_.diagnostics.error(span,
-                                     "the frames of '{0}' are {1} by {2} pixels, and the limit is {3} by {3}; "
-                                     "draw them smaller, or cut them up with 'size'",
-                                     file, width, height, largest_frame);
-            return std::nullopt;
-        }
         if (sheet.art.width() % width != 0 || sheet.art.height() % height != 0) {
             stage_.diagnostics.error(span,
                                      "'{}' is {} by {} pixels, which frames of {} by {} do not fill; declare a "
@@ -163,39 +173,33 @@ private:
         return sheet.has_frames() && frames.count() == std::ssize(sheet.milliseconds);
     }
 
-    void add_steps(const front::Member& picture, const Sheet& sheet, const Frames& frames, const Tag& chosen) {
-        const bool mirrored = number(picture, "then_mirrored") != 0;
+    bool has_room(std::size_t count, Span span) const {
+        if (steps_.size() + count <= id_count) return true;
+        stage_.diagnostics.error(span,
+                                 "the {} frames of this picture bring the game's animations to {} frames, and "
+                                 "the limit is {}; choose fewer with 'frames'",
+                                 count, steps_.size() + count - 1, id_count - 1);
+        return false;
+    }
+
+    /// `milliseconds` is by frame of the file, or empty.
+    void add_steps(const front::Member& picture, const std::vector<Pose>& poses, const Tag& chosen, const std::vector<int>& milliseconds) {
         const std::size_t first = steps_.size();
-        const std::size_t count = chosen.frames.size() * (mirrored ? 2 : 1);
-        const Span span = setting(picture, "file").span;
-        if (first + count > id_count) {
-            stage_.diagnostics.error(span,
-                                     "the {} frames of this picture bring the game's animations to {} frames, and "
-                                     "the limit is {}; choose fewer with 'frames'",
-                                     count, first + count - 1, id_count - 1);
-            return;
+        for (const bool mirrored : {false, true}) {
+            if (mirrored && number(picture, "then_mirrored") == 0) break;
+            for (std::size_t n = 0; n < poses.size(); ++n) {
+                Step step = store(poses[n].art, setting(picture, "file").span);
+                if (mirrored) step.flips ^= flip_x;
+                step.ticks = ticks(picture, milliseconds.empty() ? 0 : milliseconds[static_cast<std::size_t>(chosen.frames[n])]);
+                step.next = static_cast<std::uint8_t>(steps_.size() + 1);
+                steps_.push_back(step);
+                shifts_.push_back(mirrored ? -poses[n].shift : poses[n].shift);
+            }
         }
-        for (std::size_t n = 0; n < count; ++n) {
-            const int frame = chosen.frames[n % chosen.frames.size()];
-            Step step = store(frames[frame], span);
-            if (n >= chosen.frames.size()) step.flips ^= flip_x;
-            step.ticks = ticks(
-                picture, keeps_own_frames(sheet, frames) ? sheet.milliseconds[static_cast<std::size_t>(frame)] : 0);
-            step.next = static_cast<std::uint8_t>(first + (n + 1) % count);
-            steps_.push_back(step);
-        }
-        if (count == 1 || chosen.once || number(picture, "once") != 0) {
-            steps_.back().ticks = 0;
-            steps_.back().next = static_cast<std::uint8_t>(steps_.size() - 1);
-        }
-        const Drawing drawn = frames[chosen.frames.front()].common;
-        if (is_opaque(sheet.art.common.image) && needs_key_colour(drawn.image) &&
-            !setting(picture, "key_colour").given) {
-            stage_.diagnostics.warning(span,
-                                       "'{0}' has no transparent pixels, so it is drawn in a box; declare a picture "
-                                       "with key_colour \"{1}\", or with key_colour \"\" to keep the box",
-                                       drawn.origin.file, colour_name(drawn.image.at(0, 0)));
-        }
+        const std::size_t last = steps_.size() - 1;
+        const bool stops = last == first || chosen.once || number(picture, "once") != 0;
+        steps_.back().next = static_cast<std::uint8_t>(stops ? last : first);
+        if (stops) steps_.back().ticks = 0;
     }
 
     std::uint8_t ticks(const front::Member& picture, int milliseconds) const {
@@ -223,6 +227,7 @@ private:
     std::vector<Art> frames_;
     std::map<std::array<Image, 3>, std::uint8_t> ids_;
     std::vector<Step> steps_{Step{}};
+    std::vector<int> shifts_{0};  ///< by step
 };
 
 }  // namespace

@@ -57,7 +57,7 @@ struct Chunk {
 };
 
 /// A finite layer is one chunk.
-std::vector<Chunk> chunks_of(Reading& reading, const Element& layer, const Element& data) {
+std::vector<Chunk> chunks_of(Reading& reading, const Element& layer, const Element& data, bool is_infinite) {
     const auto places_of = [&](const Element& element, int x, int y) {
         return Rectangle{x + reading.whole(element, "x"), y + reading.whole(element, "y"),
                          reading.size(element, "width", 0), reading.size(element, "height", 0)};
@@ -67,17 +67,16 @@ std::vector<Chunk> chunks_of(Reading& reading, const Element& layer, const Eleme
     for (const Element& chunk : data.children) {
         if (chunk.name == "chunk") chunks.push_back({&chunk, places_of(chunk, whole.x, whole.y)});
     }
-    const bool has_text = data.text.find_first_not_of(" \t\r\n") != std::string::npos;
-    if (chunks.empty() && has_text) chunks.push_back({&data, whole});
+    if (chunks.empty() && !is_infinite) chunks.push_back({&data, whole});
     return chunks;
 }
 
 }  // namespace
 
-void read_layer_tiles(Reading& reading, const Element& element, std::int64_t& room, Layer& layer) {
+void read_layer_tiles(Reading& reading, const Element& element, bool is_infinite, std::int64_t& room, Layer& layer) {
     const Element* data = element.child("data");
     if (data == nullptr) return;
-    const std::vector<Chunk> chunks = chunks_of(reading, element, *data);
+    const std::vector<Chunk> chunks = chunks_of(reading, element, *data, is_infinite);
     Rectangle places;
     std::int64_t unpacked = 0;
     for (const Chunk& chunk : chunks) {

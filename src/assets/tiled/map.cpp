@@ -127,7 +127,7 @@ private:
             if (element.name == "group") {
                 read_layers(element, start_layer(element, group, {}));
             } else if (element.name == "layer") {
-                read_layer_tiles(reading_, element, room_,
+                read_layer_tiles(reading_, element, map_.is_infinite, room_,
                                  map_.layers.emplace_back(start_layer(element, group, Layer::Type::tiles)));
             } else if (element.name == "objectgroup") {
                 read_objects(element, map_.layers.emplace_back(start_layer(element, group, Layer::Type::objects)));

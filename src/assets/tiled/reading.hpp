@@ -44,6 +44,6 @@ Tile find_tile(const std::map<std::uint32_t, const Tileset*>& tilesets, std::uin
 Tileset read_tileset(Reading& reading, const Element& element);
 
 /// Fills in a layer's `places` and `gids`, which may not pass `room`, and takes them from it.
-void read_layer_tiles(Reading& reading, const Element& element, std::int64_t& room, Layer& layer);
+void read_layer_tiles(Reading& reading, const Element& element, bool is_infinite, std::int64_t& room, Layer& layer);
 
 }  // namespace pulo::assets::tiled

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "assets/scene/stage.hpp"
+
+namespace pulo::assets {
+
+inline constexpr int largest_frame = 32;
+
+/// A frame as it is drawn.
+struct Pose {
+    Art art;
+    int shift = 0;  ///< how far its middle is to the right of its canvas's
+};
+
+/// The chosen frames, all of one size. On a canvas larger than `largest_frame` they lose their blank margins, and
+/// stand on the lowest pixel of any frame in the file. A failure says which frame is still too large.
+Result<std::vector<Pose>> trim(const Frames& frames, std::span<const int> chosen);
+
+}  // namespace pulo::assets
