@@ -42,7 +42,7 @@ void write_inputs(const Scratch& here) {
     write_platformer(here, "huge", 160, 120, 2000);
     here.write("small.agd", mpagd_game(4, 6, 200));
     here.write("large.agd", mpagd_game(60, 60, 3000));
-    here.write("huge.agd", mpagd_game(250, 250, 30'000));
+    here.write("huge.agd", mpagd_game(250, 120, 30'000));
     here.write("small.png", noise_picture(16, 16, true, 1));
     here.write("large.png", noise_picture(1024, 1024, false, 1));
     write_tiled_map(here, "small.tmx", 30);
