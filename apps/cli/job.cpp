@@ -44,6 +44,12 @@ std::optional<Replay> Job::load_keys() {
     return arguments_.keys.empty() ? Replay() : reported(Replay::load(arguments_.keys));
 }
 
+Exit Job::blame(const std::string& messages) const {
+    const bool is_condition =
+        messages.find("<condition>:") != std::string::npos && Game::compile(source_of(arguments_));
+    return is_condition ? Exit::wrong_command_line : Exit::fault;
+}
+
 bool Job::write(const std::vector<OutputFile>& files) const {
     for (const OutputFile& file : files) {
         for (const std::string& input : read_) {

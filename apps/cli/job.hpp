@@ -31,6 +31,9 @@ public:
     /// Empty without `--keys`.
     std::optional<Replay> load_keys();
 
+    /// For a game that has failed with these messages: the cause may be a condition on the command line.
+    Exit blame(const std::string& messages) const;
+
     /// Says what went wrong, if anything did.
     bool write(const std::vector<OutputFile>& files) const;
 

@@ -142,8 +142,9 @@ Exit run_command(const Arguments& arguments) {
     }
     Job job(arguments);
     std::optional<Replay> keys = job.load_keys();
-    const std::optional<Game> game = reported(Game::compile(job.source(), job.game_options()));
-    if (!keys || !game) return Exit::fault;
+    const Outcome<Game> game = Game::compile(job.source(), job.game_options());
+    show_messages(game.messages);
+    if (!keys || !game) return job.blame(game.messages);
 
     Run run(arguments, *game, std::move(*keys));
     if (!run.can_show_all()) return Exit::wrong_command_line;

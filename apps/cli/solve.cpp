@@ -83,10 +83,10 @@ Exit solve_command(const Arguments& arguments) {
         return interrupted == 0;
     };
     std::signal(SIGINT, [](int) { interrupted = 1; });
-    Outcome<Solution> outcome = solve(job.source(), job.game_options(), options);
+    const Outcome<Solution> solution = solve(job.source(), job.game_options(), options);
     progress.clear();
-    const std::optional<Solution> solution = reported(std::move(outcome));
-    if (!solution) return Exit::fault;
+    show_messages(solution.messages);
+    if (!solution) return job.blame(solution.messages);
 
     if (!solution->fault.empty()) {
         const std::string path = arguments.output + ".fault.keys";

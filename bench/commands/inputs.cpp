@@ -126,9 +126,16 @@ std::string mpagd_game(int rooms, int images, int lines) {
                                 16 + 8 * chance.below(26));
         }
     }
-    text +=
-        "MAP WIDTH 3 STARTSCREEN 0 255 0 255 ENDMAP\nEVENT PLAYER\nIF KEY RIGHT\n    SPRITERIGHT\nENDIF\nIF KEY "
-        "FIRE2\n    NEXTLEVEL\nENDIF\n";
+    text += R"(MAP WIDTH 3 STARTSCREEN 0 255 0 255 ENDMAP
+EVENT PLAYER
+IF KEY RIGHT
+    SPRITERIGHT
+ENDIF
+ADD 1 TO W
+IF W = 0
+    NEXTLEVEL
+ENDIF
+)";
     for (int type = 1; type <= types; ++type)
         text += fmt::format("EVENT SPRITETYPE{}\n{}", type, script_text(lines / types, chance));
     return text;

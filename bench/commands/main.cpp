@@ -79,7 +79,6 @@ void time_commands(const Scratch& here) {
     time_each("check", {"small", "large", "huge", "small.agd", "large.agd", "huge.agd"}, "");
     time_each("run", {"small", "large", "small.agd", "large.agd"}, " --keys play.keys --ticks 100000");
     time_each("run", {"large"}, " --keys play.keys --ticks 100000 --watch score,Hero.x");
-    time_each("run", {"large.agd"}, " --keys play.keys --ticks 100000 --trace");
     time_each("run", {"large", "large.agd"}, " --keys play.keys --ticks 1000 --gif out");
     time_each("run", {"walker"}, " --keys play.keys --ticks 1000 --wav out");
     time_each("build", {"small", "large", "small.agd", "large.agd"}, " --target zx -o out/game");
@@ -90,6 +89,8 @@ void time_commands(const Scratch& here) {
     time_each("preview", {"large.png"}, " --target zx -o out");
     time_each("preview", {"large.png"}, " --target gb -o out");
     time_each("solve", {"small", "large"}, " --until score>=3 -o out");
+    // Last, because reading its output swells this process, and a child's peak starts from its parent's size.
+    time_each("run", {"large.agd"}, " --keys play.keys --ticks 100000 --trace");
 }
 
 void time_library(const Scratch& here) {

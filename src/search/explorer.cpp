@@ -63,7 +63,8 @@ private:
 
 }  // namespace
 
-Explorer::Explorer(const Problem& problem, Crew& crew) : problem_(problem), crew_(crew), observer_(problem) {
+Explorer::Explorer(const Problem& problem, Crew& crew)
+    : problem_(problem), crew_(crew), observer_(problem), dice_(mix(problem.start->clock().steps, 0)) {
     Probe& probe = crew.leader();
     probe.begin();
     Reading reading;

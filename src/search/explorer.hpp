@@ -32,7 +32,7 @@ private:
     Crew& crew_;
     Observer observer_;
     Archive archive_;
-    Dice dice_{0};
+    Dice dice_;
 };
 
 }  // namespace pulo::search

@@ -132,7 +132,7 @@ TEST_F(Cli, RunMakesAReplayIntoATestAndNeverTouchesSaves) {
     succeeds("run meadow --keys right.keys --expect score~==~10 --expect best==1");
     EXPECT_THAT(fails("run meadow --keys right.keys --expect score==10 --expect best==2"),
                 HasSubstr("'best==2' is not true after 20 ticks"));
-    EXPECT_THAT(fails("run meadow --ticks 1 --expect scroe"), HasSubstr("did you mean 'score'?"));
+    EXPECT_THAT(fails("run meadow --ticks 1 --expect scroe", 2), HasSubstr("did you mean 'score'?"));
     EXPECT_FALSE(here_.has("data"));
 }
 
