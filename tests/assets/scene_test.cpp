@@ -44,7 +44,9 @@ public:
         return image;
     }
     /// A letter for each place of a small level, which stands in the bottom left corner of the view.
-    std::string places(int columns, int rows = 1) const { return letters(scaled(screen().cropped({0, 64 - rows * 8, columns * 8, rows * 8}), columns, rows)); }
+    std::string places(int columns, int rows = 1) const {
+        return letters(scaled(screen().cropped({0, 64 - rows * 8, columns * 8, rows * 8}), columns, rows));
+    }
 
 private:
     Outcome<Game> game_;
@@ -53,7 +55,8 @@ private:
 
 std::string level_in_tiled(const std::string& layers, const std::string& notes = "") {
     return "<map orientation='orthogonal' width='8' height='1' tilewidth='8' tileheight='8'>\n"
-           "<tileset firstgid='1' name='set' tilewidth='8' tileheight='8'><image source='rgb.png'/>" + notes + "</tileset>\n" + layers + "</map>";
+           "<tileset firstgid='1' name='set' tilewidth='8' tileheight='8'><image source='rgb.png'/>" +
+           notes + "</tileset>\n" + layers + "</map>";
 }
 
 std::string row_in_tiled(const std::string& gids, const std::string& more = "") {
@@ -61,13 +64,17 @@ std::string row_in_tiled(const std::string& gids, const std::string& more = "") 
 }
 
 /// `rocks` has a digit for each of the first five places, which is 1 for a `rock`.
-constexpr const char* rock_finder = "\ntile rock { solid }\nvar rocks = 0\non tick {\nrocks = 0\nfor n in 0 until 5 { rocks = rocks * 10 + int(tile_at(n * 8, 56) == rock) }\n}\n";
+constexpr const char* rock_finder =
+    "\ntile rock { solid }\nvar rocks = 0\non tick {\nrocks = 0\nfor n in 0 until 5 { rocks = rocks * 10 + "
+    "int(tile_at(n * 8, 56) == rock) }\n}\n";
 
 TEST(Runs, UnpackToWhatWasPacked) {
     std::mt19937 random(1);
     for (int round = 0; round < 50; ++round) {
         Bytes blocks;
-        while (blocks.size() < 700) blocks.insert(blocks.end(), random() % 200 == 0 ? random() % 400 : 1, low_byte(static_cast<int>(random() % 40)));
+        while (blocks.size() < 700)
+            blocks.insert(blocks.end(), random() % 200 == 0 ? random() % 400 : 1,
+                          low_byte(static_cast<int>(random() % 40)));
         const Bytes runs = pack_runs(blocks);
         Bytes unpacked;
         for (auto at = runs.begin(); at != runs.end(); at += *at < 128 ? *at + 2 : 2) {
@@ -93,56 +100,80 @@ TEST(TextMap, LaysTilesOverTheBackdropAndPlacesActors) {
                 .é..
                 ...S
                 """
-        })", {{"dot.png", write_png(squares("w"))}});
-    EXPECT_EQ(game.places(5, 2), "brgbd|bbbwd");
+        })",
+                       {{"dot.png", write_png(squares("w"))}});
+    EXPECT_EQ(game.places(4, 2), "brgb|bbbw");
     EXPECT_EQ(game["Spot.x"], "24");
 }
 
 TEST(TextMap, MistakesAreShownWhereTheyStand) {
-    const std::string messages = compiled("level One {\nlegend { \"o\" wall }\nmap \"\"\"\n....\n.0..\n...\n....\n\"\"\"\n}\nactor A { sprite \"rbg.png\" }").messages;
+    const std::string messages = compiled(
+                                     "level One {\nlegend { \"o\" wall }\nmap "
+                                     "\"\"\"\n....\n.0..\n...\n....\n\"\"\"\n}\nactor A { sprite \"rbg.png\" }")
+                                     .messages;
     EXPECT_THAT(messages, HasSubstr("game.pulo:6:2: error: '0' is not in this level's legend; did you mean 'o'?"));
-    EXPECT_THAT(messages, HasSubstr("game.pulo:7:4: error: this row of the map has 3 characters, and the others have 4"));
-    EXPECT_THAT(messages, AllOf(HasSubstr("game.pulo:11:18: error: cannot read 'rbg.png'"), HasSubstr("did you mean 'rgb.png'?")));
+    EXPECT_THAT(messages,
+                HasSubstr("game.pulo:7:4: error: this row of the map has 3 characters, and the others have 4"));
+    EXPECT_THAT(messages, AllOf(HasSubstr("game.pulo:11:18: error: cannot read 'rbg.png'"),
+                                HasSubstr("did you mean 'rgb.png'?")));
 }
 
 TEST(Sprites, RepeatsAndMirrorImagesAreStoredOnce) {
-    const Playing game("actor A { sprite \"a.png\" }\nvar frames: u8[5]\nvar flips: u8[5]\n"
-                       "on tick { for n in 0 until 5 { frames[n] = step_frame[n + 1]\nflips[n] = step_flips[n + 1] } }",
-                       {{"a.png", write_png(drawn({"rggr..rgbb", "....rg...."}))}});
+    const Playing game(
+        "actor A { sprite \"a.png\" }\nvar frames: u8[5]\nvar flips: u8[5]\n"
+        "on tick { for n in 0 until 5 { frames[n] = step_frame[n + 1]\nflips[n] = step_flips[n + 1] } }",
+        {{"a.png", write_png(drawn({"rggr..rgbb", "....rg...."}))}});
     EXPECT_EQ(game["frames"], "[0,0,0,0,1]");
     EXPECT_EQ(game["flips"], "[0,32,64,0,0]");
 }
 
 TEST(Sprites, MagentaOrANamedColourIsTransparent) {
-    const Playing game("picture keyed { file \"rgb.png\"\nsize 24, 8\nkey_colour \"#00ff00\" }\nactor A { sprite keyed }\n"
-                       "picture plain { file \"m.png\"\nsize 16, 8 }\nactor B { sprite plain }\nlevel One { place A, 12, 64\nplace B, 32, 64 }",
-                       {{"m.png", write_png(squares("mw"))}});
+    const Playing game(
+        "picture keyed { file \"rgb.png\"\nsize 24, 8\nkey_colour \"#00ff00\" }\nactor A { sprite keyed }\n"
+        "picture plain { file \"m.png\"\nsize 16, 8 }\nactor B { sprite plain }\nlevel One { map \"........\"\nplace "
+        "A, 12, 8\nplace B, 32, 8 }",
+        {{"m.png", write_png(squares("mw"))}});
     EXPECT_EQ(game.places(5), "rdbdw");
 }
 
 TEST(Sprites, AnAsepriteTagPlaysAtItsOwnPace) {
     AsepriteFile file(8, 8);
-    file.frame().layer({}).tag("blink", 1, 2).cel({}, squares("r")).frame(100).cel({}, squares("g")).frame(33).cel({}, squares("b"));
-    Playing game("actor A { sprite \"a.ase#blink\" }\nlevel One { place A, 4, 64 }", {{"a.ase", file.bytes()}});
+    file.frame()
+        .layer({})
+        .tag("blink", 1, 2)
+        .cel({}, squares("r"))
+        .frame(100)
+        .cel({}, squares("g"))
+        .frame(33)
+        .cel({}, squares("b"));
+    Playing game("actor A { sprite \"a.ase#blink\" }\nlevel One { map \".\"\nplace A, 4, 8 }",
+                 {{"a.ase", file.bytes()}});
     std::string seen;
     for (int tick = 0; tick < 12; ++tick, game.step()) seen += game.places(1);
     EXPECT_THAT(seen, HasSubstr("bgggbgggb"));
-    EXPECT_THAT(compiled("actor A { sprite \"a.ase#blnk\" }", {{"a.ase", file.bytes()}}).messages, HasSubstr("did you mean 'blink'?"));
+    EXPECT_THAT(compiled("actor A { sprite \"a.ase#blnk\" }", {{"a.ase", file.bytes()}}).messages,
+                HasSubstr("did you mean 'blink'?"));
 }
 
 TEST(Sprites, ALargeCanvasIsTrimmedAndEachFrameKeepsItsPlace) {
     AsepriteFile file(64, 64);
     file.frame(33).layer({}).cel({0, 0, 20}, squares("rg")).frame(33).cel({0, 40, 20}, squares("b"));
-    Playing game("actor A { sprite \"a.ase\" }\nactor B is A { on tick { face(left) } }\nlevel One { place A, 32, 56\nplace B, 32, 64 }", {{"a.ase", file.bytes()}});
+    Playing game(
+        "actor A { sprite \"a.ase\" }\nactor B is A { on tick { face(left) } }\nlevel One { map "
+        "\"........\\n........\"\nplace A, 32, 8\nplace B, 32, 16 }",
+        {{"a.ase", file.bytes()}});
     const std::string first = game.places(8, 2);
     game.step();
-    EXPECT_THAT((std::vector{first, game.places(8, 2)}), ::testing::UnorderedElementsAre("rgdddddd|ddddddgr", "dddddbdd|ddbddddd"));
+    EXPECT_THAT((std::vector{first, game.places(8, 2)}),
+                ::testing::UnorderedElementsAre("rgdddddd|ddddddgr", "dddddbdd|ddbddddd"));
     file.frame().cel({0, 0, 20}, squares("rrrrr"));
-    EXPECT_THAT(compiled("actor A { sprite \"a.ase\" }", {{"a.ase", file.bytes()}}).messages, HasSubstr("frame 2 needs 40 by 8 pixels, and the limit is 32"));
+    EXPECT_THAT(compiled("actor A { sprite \"a.ase\" }", {{"a.ase", file.bytes()}}).messages,
+                HasSubstr("frame 2 needs 40 by 8 pixels, and the limit is 32"));
 }
 
 TEST(Sprites, APictureForOneMachineMustHaveTheSameSize) {
-    EXPECT_THAT(compiled("actor A { sprite \"rgb.png\" }", {{"rgb.zx.png", write_png(squares("w"))}}).messages, HasSubstr("'rgb.zx.png' is 8 by 8 pixels"));
+    EXPECT_THAT(compiled("actor A { sprite \"rgb.png\" }", {{"rgb.zx.png", write_png(squares("w"))}}).messages,
+                HasSubstr("'rgb.zx.png' is 8 by 8 pixels"));
 }
 
 TEST(Font, PrintsAccentsAndReportsWhatAGamesOwnLacks) {
@@ -151,22 +182,30 @@ TEST(Font, PrintsAccentsAndReportsWhatAGamesOwnLacks) {
     EXPECT_NE(glyph(0), glyph(1));
     EXPECT_NE(glyph(2), glyph(3));
     const std::string ascii = write_png(squares("k" + std::string(94, 'w')));
-    EXPECT_THAT(compiled("font \"f.png\"\non hud { print(0, 0, \"aã\") }", {{"f.png", ascii}}).messages, AllOf(HasSubstr("game.pulo:3:"), HasSubstr("ã")));
+    EXPECT_THAT(compiled("font \"f.png\"\non hud { print(0, 0, \"aã\") }", {{"f.png", ascii}}).messages,
+                AllOf(HasSubstr("game.pulo:3:"), HasSubstr("ã")));
 }
 
 TEST(TiledLevel, BehaviourComesFromClassesNumbersLayersAndRectangles) {
-    const std::string map = level_in_tiled(row_in_tiled("1,2,3,3,3,0,0,0") + row_in_tiled("0,0,0,1,0,0,0,0", "name='Walls' visible='0'") +
-                                           row_in_tiled("1,1,1,1,1,1,1,1", "visible='0'") +
-                                           "<objectgroup><object type='rock' x='32' y='0' width='8' height='8'/></objectgroup>",
-                                           "<tile id='0' class='rock'/>");
-    const Playing game(std::string("level One { file \"m.tmx\"\nlegend { \"set: 1, 7-9\" rock  \"Walls\" rock } }") + rock_finder, {{"m.tmx", map}});
+    const std::string map =
+        level_in_tiled(row_in_tiled("1,2,3,3,3,0,0,0") + row_in_tiled("0,0,0,1,0,0,0,0", "name='Walls' visible='0'") +
+                           row_in_tiled("1,1,1,1,1,1,1,1", "visible='0'") +
+                           "<objectgroup><object type='rock' x='32' y='0' width='8' height='8'/></objectgroup>",
+                       "<tile id='0' class='rock'/>");
+    const Playing game(
+        std::string("level One { file \"m.tmx\"\nlegend { \"set: 1, 7-9\" rock  \"Walls\" rock } }") + rock_finder,
+        {{"m.tmx", map}});
     EXPECT_EQ(game.places(6), "rgbbbd");
     EXPECT_EQ(game["rocks"], "11011");
 }
 
 TEST(TiledLevel, ACollectableTileLeavesTheLayerBehindIt) {
-    const std::string map = level_in_tiled(row_in_tiled("3,3,3,3,3,3,3,3") + row_in_tiled("1,1,0,0,0,0,0,0"), "<tile id='0' type='coin'/>");
-    Playing game("tile coin { collectable }\nactor Hero is Jumper { hitbox 4, 4 }\nlevel One { file \"m.tmx\"\nplace Hero, 4, 6 }", {{"m.tmx", map}});
+    const std::string map =
+        level_in_tiled(row_in_tiled("3,3,3,3,3,3,3,3") + row_in_tiled("1,1,0,0,0,0,0,0"), "<tile id='0' type='coin'/>");
+    Playing game(
+        "tile coin { collectable }\nactor Hero is Jumper { hitbox 4, 4 }\nlevel One { file \"m.tmx\"\nplace Hero, 4, 6 "
+        "}",
+        {{"m.tmx", map}});
     game.step(2);
     EXPECT_EQ(game.places(3), "brb");
 }
@@ -184,32 +223,44 @@ constexpr const char* bat_game = R"(enum Mood { calm, angry }
     level One { file "m.tmx" })";
 
 TEST(TiledLevel, ObjectsBecomeActorsWithTheirProperties) {
-    const std::string model = "<template><object type='Bat' width='8' height='8'><properties><property name='range' value='5'/>"
-                              "<property name='awake' type='bool' value='true'/></properties></object></template>";
-    const std::string objects = "<objectgroup offsetx='8'><object template='bat.tx' x='16' y='0'><properties><property name='range' value='-7'/>"
-                                "<property name='drift' value='-0.25'/><property name='mood' value='angry'/><property name='drops' value='Key'/>"
-                                "</properties></object><object gid='2' x='40' y='8'/><object type='Bat' visible='0'/></objectgroup>";
+    const std::string model =
+        "<template><object type='Bat' width='8' height='8'><properties><property name='range' value='5'/>"
+        "<property name='awake' type='bool' value='true'/></properties></object></template>";
+    const std::string objects =
+        "<objectgroup offsetx='8'><object template='bat.tx' x='16' y='0'><properties><property name='range' "
+        "value='-7'/>"
+        "<property name='drift' value='-0.25'/><property name='mood' value='angry'/><property name='drops' "
+        "value='Key'/>"
+        "</properties></object><object gid='2' x='40' y='8'/><object type='Bat' visible='0'/></objectgroup>";
     const Playing game(bat_game, {{"m.tmx", level_in_tiled(objects, "<tile id='1' type='Key'/>")}, {"bat.tx", model}});
     std::string values;
-    for (const char* name : {"Bat.x", "Bat.y", "Bat.range", "Bat.drift", "Bat.awake", "Bat.mood", "Bat.drops", "Key.x", "Key.y"}) values += game[name] + " ";
+    for (const char* name :
+         {"Bat.x", "Bat.y", "Bat.range", "Bat.drift", "Bat.awake", "Bat.mood", "Bat.drops", "Key.x", "Key.y"})
+        values += game[name] + " ";
     EXPECT_EQ(values, "24 56 -7 -0.25 true angry Key 48 56 ");
 }
 
 TEST(TiledLevel, NothingIsLeftOutInSilence) {
-    const std::string objects = "<objectgroup>\n<object id='1' type='Bta'/>\n<object id='2'/>\n<object id='3' type='Bat' rotation='45'/>\n"
-                                "<object type='Bat' x='500'/>\n<object type='Bat'><properties>\n<property name='rnage' value='1'/>\n"
-                                "<property name='range' value='1.5'/>\n<property name='mood' value='calm } }'/></properties></object></objectgroup>";
+    const std::string objects =
+        "<objectgroup>\n<object id='1' type='Bta'/>\n<object id='2'/>\n<object id='3' type='Bat' rotation='45'/>\n"
+        "<object type='Bat' x='500'/>\n<object type='Bat'><properties>\n<property name='rnage' value='1'/>\n"
+        "<property name='range' value='1.5'/>\n<property name='mood' value='calm } "
+        "}'/></properties></object></objectgroup>";
     const std::string messages = compiled(bat_game, {{"m.tmx", level_in_tiled(objects)}}).messages;
-    for (const char* part : {"m.tmx:4:1: warning: the class 'Bta'", "did you mean 'Bat'?", "m.tmx:5:1: warning: object 2 has no class",
-                             "m.tmx:6:1: error: object 3 is rotated", "m.tmx:7:1: error: this Bat stands outside", "did you mean 'range'?",
-                             "m.tmx:10:1: error: the property 'range' is '1.5'", "one of 'calm' and 'angry'"}) {
+    for (const char* part :
+         {"m.tmx:4:1: warning: the class 'Bta'", "did you mean 'Bat'?", "m.tmx:5:1: warning: object 2 has no class",
+          "m.tmx:6:1: error: object 3 is rotated", "m.tmx:7:1: error: this Bat stands outside", "did you mean 'range'?",
+          "m.tmx:10:1: error: the property 'range' is '1.5'", "one of 'calm' and 'angry'"}) {
         EXPECT_THAT(messages, HasSubstr(part));
     }
 }
 
 TEST(PictureLevel, TakesBehaviourFromItsTilesetOrFromAMapLaidOverIt) {
-    const Playing game(std::string("level One { file \"m.png\"\ntileset \"rgb.png\"\nlegend { \"0-1\" rock  \"#\" rock }\nmap \"....#\" }") + rock_finder,
-                       {{"m.png", write_png(squares("rbgbw"))}});
+    const Playing game(
+        std::string(
+            "level One { file \"m.png\"\ntileset \"rgb.png\"\nlegend { \"0-1\" rock  \"#\" rock }\nmap \"....#\" }") +
+            rock_finder,
+        {{"m.png", write_png(squares("rbgbw"))}});
     EXPECT_EQ(game.places(5), "rbgbw");
     EXPECT_EQ(game["rocks"], "10101");
 }
@@ -217,9 +268,11 @@ TEST(PictureLevel, TakesBehaviourFromItsTilesetOrFromAMapLaidOverIt) {
 TEST(PictureLevel, TooManyTilesOrTooLargeIsRefused) {
     Image noise(256, 128);
     for (std::size_t n = 0; n < noise.pixels.size(); ++n) noise.pixels[n] = rgb(static_cast<std::uint32_t>(n));
-    EXPECT_THAT(compiled("level One { file \"m.png\" }", {{"m.png", write_png(noise)}}).messages,
-                AllOf(HasSubstr("too many tiles"), HasSubstr("256"), HasSubstr("'m.png'"), HasSubstr("column 31, row 7")));
-    EXPECT_THAT(compiled("level One { file \"m.png\" }", {{"m.png", write_png(Image(2056, 8))}}).messages, HasSubstr("2056 by 8 pixels, and a level can be 2048"));
+    EXPECT_THAT(
+        compiled("level One { file \"m.png\" }", {{"m.png", write_png(noise)}}).messages,
+        AllOf(HasSubstr("too many tiles"), HasSubstr("256"), HasSubstr("'m.png'"), HasSubstr("column 31, row 7")));
+    EXPECT_THAT(compiled("level One { file \"m.png\" }", {{"m.png", write_png(Image(2056, 8))}}).messages,
+                HasSubstr("2056 by 8 pixels, and a level can be 2048"));
 }
 
 }  // namespace

@@ -23,6 +23,9 @@ constexpr int endless_margin = 96;
 class Checksum {
 public:
     void add(int value) { sum_ = (sum_ ^ static_cast<std::uint32_t>(value)) * 16777619U; }
+    void add(std::string_view text) {
+        for (const char c : text) add(c);
+    }
     std::uint16_t value() const { return low_word(sum_ ^ sum_ >> 16); }
 
 private:
@@ -54,6 +57,7 @@ public:
         tables.table("level_blocks", "u8", runs_);
         tables.table("level_start", "u16", starts_);
         tables.table("level_checksum", "u16", checksums_);
+        tables.table("level_cast_checksum", "u16", cast_checksums_);
         tables.table("level_placements", "u16", first_placements_);
         write_placements(tables);
     }
@@ -79,14 +83,28 @@ private:
         most_placements_ = std::max(most_placements_, std::ssize(placed));
         placements_.insert(placements_.end(), placed.begin(), placed.end());
 
-        Checksum checksum;
-        checksum.add(cells.columns);
-        for (const std::uint8_t cell : cells.cells) checksum.add(cell);
-        for (const Placement& placement : placed) {
-            for (const int value : {int{placement.kind}, placement.x, placement.y}) checksum.add(value);
-        }
-        checksums_.push_back(checksum.value());
+        checksums_.push_back(checksum_of(cells));
+        cast_checksums_.push_back(checksum_of(placed));
         return cells;
+    }
+
+    static std::uint16_t checksum_of(const CellMap& map) {
+        Checksum checksum;
+        checksum.add(map.columns);
+        checksum.add(as_text(map.cells));
+        return checksum.value();
+    }
+
+    /// By the names of kinds, whose ids change when another is declared.
+    std::uint16_t checksum_of(const std::vector<Placement>& placed) const {
+        Checksum checksum;
+        for (const Placement& placement : placed) {
+            checksum.add(stage_.family("actor")[placement.kind - 1U].name);
+            checksum.add(placement.x);
+            checksum.add(placement.y);
+            for (const std::string& assignment : placement.assignments) checksum.add(assignment);
+        }
+        return checksum.value();
     }
 
     void add_runs(const Bytes& runs, Span span) {
@@ -175,6 +193,7 @@ private:
     std::vector<int> heights_;
     std::vector<std::size_t> starts_;
     std::vector<std::uint16_t> checksums_;
+    std::vector<std::uint16_t> cast_checksums_;
     std::vector<std::size_t> first_placements_;
 };
 
