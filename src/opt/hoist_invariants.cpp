@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "ir/ops.hpp"
+#include "opt/frequency.hpp"
 #include "opt/loops.hpp"
 #include "opt/memory.hpp"
 #include "opt/size.hpp"
@@ -14,6 +15,8 @@ namespace {
 /// For each byte of a result: the size of work that is worth a free register, and of work that is worth memory.
 constexpr int worth_register = 3;
 constexpr int worth_memory = 7;
+/// How often work must be likely to run, each time that its loop is entered.
+constexpr double least_runs = 2;
 
 class Hoister {
 public:
@@ -21,6 +24,7 @@ public:
         : function_(function),
           context_(context),
           nest_(function),
+          frequencies_(guess_frequencies(function)),
           uses_(function),
           liveness_(ir::find_liveness(function)) {}
 
@@ -37,7 +41,9 @@ private:
         for (const BlockId block : loop.blocks) {
             for (const ValueId value : function_.blocks[block].code) {
                 has_calls |= function_.values[value].op == Op::call;
-                if (nest_.runs_each_lap(loop, block) && note_if_invariant(loop, value, written)) found.push_back(value);
+                if (frequencies_[block] >= least_runs * frequencies_[loop.preheader] &&
+                    note_if_invariant(loop, value, written))
+                    found.push_back(value);
             }
         }
         int free_bytes =
@@ -73,6 +79,7 @@ private:
         const Instruction& load = function_.values[value];
         if (written.contains(load.global)) return false;
         if (load.operands.empty() || ir::constant_of(function_, load.operands[0])) return true;
+        if (!nest_.runs_each_lap(loop, nest_.home(value))) return false;
         return std::all_of(loop.blocks.begin(), loop.blocks.end(), [&](BlockId block) {
             const std::vector<BlockId>& exits = function_.blocks[block].successors;
             const bool stays =
@@ -93,6 +100,7 @@ private:
     Function& function_;
     const Context& context_;
     LoopNest nest_;
+    Table<BlockId, double> frequencies_;
     ir::Uses uses_;
     ir::Liveness liveness_;
     std::unordered_map<ValueId, int> costs_;  ///< of each invariant value in the loop, with all that it needs there

@@ -2,10 +2,9 @@
 // for at most a fixed multiple of that share of its size, and the best bargains come first, up to a small total.
 // Frequencies are guesses, from loops, branches and the words `hot` and `cold`.
 #include <algorithm>
-#include <cmath>
 
-#include "ir/flow.hpp"
 #include "opt/expand.hpp"
+#include "opt/frequency.hpp"
 #include "opt/size.hpp"
 
 namespace pulo::opt {
@@ -14,7 +13,6 @@ namespace {
 constexpr int most_growth = 160;
 constexpr double size_per_time = 1.5;
 
-constexpr double laps = 6;
 constexpr double heat_factor = 8;
 /// Time is counted in bytes of straight code. This is a call, a return, and saving registers round them.
 constexpr double call_time = 10;
@@ -32,26 +30,6 @@ struct Offer {
     double time_saved = 0;
     int growth = 0;
 };
-
-/// How often each block runs in one call. A loop's exits share what entered it.
-Table<BlockId, double> guess_frequencies(const Function& function) {
-    const ir::Loops loops = ir::find_loops(function, ir::Dominators(function));
-    Table<BlockId, double> share(function.blocks.size());
-    share[BlockId::entry] = 1;
-    Table<BlockId, double> runs(function.blocks.size());
-    for (const BlockId block : function.blocks.ids()) {
-        const double own = std::min(share[block], 1.0);
-        runs[block] = own * std::pow(laps, loops.depth(block));
-        const std::vector<BlockId>& exits = function.blocks[block].successors;
-        const std::optional<ir::LoopId> loop = loops.innermost[block];
-        const auto stays = [&](BlockId next) { return !loop || loops.all[*loop].contains(next); };
-        const auto staying = static_cast<double>(std::count_if(exits.begin(), exits.end(), stays));
-        for (const BlockId next : exits) {
-            if (next > block) share[next] += stays(next) ? own / staying : own;
-        }
-    }
-    return runs;
-}
 
 class Market {
 public:

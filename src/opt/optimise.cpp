@@ -50,7 +50,8 @@ void optimise_fully(Context& context) {
     inline_hot_calls(context);
     prune(context);
     shrink_program(context);
-    improve(context, {simplify, fuse_bounds, share_divisions, rotate_loops, hoist_invariants});
+    improve(context, {simplify, fuse_bounds, share_divisions, share_work});
+    improve(context, {rotate_loops, hoist_invariants});
     context.bytewise = true;
     shrink_program(context);
     tighten_loops(context);

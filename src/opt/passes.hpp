@@ -59,6 +59,7 @@ bool count_down(Function& function, const Context& context);
 bool form_selects(Function& function, const Context& context);
 bool fuse_bounds(Function& function, const Context& context);
 bool share_divisions(Function& function, const Context& context);
+bool share_work(Function& function, const Context& context);
 bool merge_heads(Function& function, const Context& context);
 bool merge_tails(Function& function, const Context& context);
 bool sink_values(Function& function, const Context& context);
