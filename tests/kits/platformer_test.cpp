@@ -67,6 +67,16 @@ TEST(Touches, BothSidesHearOfATouchAndARemovedActorIsTouchedOnce) {
     EXPECT_EQ(game["by_coin"], 1);
 }
 
+TEST(Touches, TwoActorsThatRemoveThemselvesBothHearOfIt) {
+    Scene game(R"(
+        actor Hero {}
+        actor Missile is Shot { on touch Target { remove() } }
+        actor Target { on touch Missile { remove() } })",
+               {"H.T...M...", "##########"});
+    game.step(nothing, 14);
+    EXPECT_EQ(game.all().size(), 1U);
+}
+
 TEST_P(BothWays, LandingOnACornerAtEveryOffsetAndSpeedNeverOverlaps) {
     // Each try lasts three ticks, from one of 24 x 8 places near the corner and at one of 8 x 12 speeds.
     Scene game = scene(R"(
@@ -273,6 +283,24 @@ TEST(Actors, ALevelMayHoldMoreActorsThanThereAreSlots) {
     EXPECT_EQ(game["coins"], 40);
 }
 
+TEST(Actors, ATallLevelWakesItsActorsFloorByFloor) {
+    Map map(100, "C.........");
+    map.front() = "H.........";
+    map.back() = "##########";
+    Scene game(R"(
+        var coins = 0
+        actor Coin {}
+        actor Hero is Falling {
+            on touch coin: Coin {
+                coins += 1
+                coin.remove()
+            }
+        })",
+               map);
+    game.step(nothing, 220);
+    EXPECT_EQ(game["coins"], 98);
+}
+
 const std::string two_levels = R"(
 starting_lives 2
 var score = 0
@@ -399,10 +427,11 @@ TEST(Map, AGameCanReadAndChangeIt) {
     EXPECT_GT(game.hero().x, 32);
 }
 
+Game version(const Map& map) {
+    return compile("use platformer\nconst back = Way.left\n" + stomping + level_source("One", map, stomping));
+}
+
 TEST(Reload, AChangedMapAndItsActorsArriveAndTheHeroStays) {
-    const auto version = [](const Map& map) {
-        return compile("use platformer\nconst back = Way.left\n" + stomping + level_source("One", map, stomping));
-    };
     Scene game(version(flat));
     game.step(right, 20);
     game.play() = game.play().continued_in(version({"H...#...P.", "##########"}));
@@ -411,6 +440,17 @@ TEST(Reload, AChangedMapAndItsActorsArriveAndTheHeroStays) {
     EXPECT_EQ(game.all("Pair").size(), 1U);
     game.step(right, 20);
     EXPECT_EQ(game.hero().x, 54);
+}
+
+TEST(Reload, AChangeOfTilesAloneLeavesEveryActorAsItIs) {
+    Scene game(version({"H........G", "##########"}));
+    game.step(nothing, 10);
+    const int before = game.one("Grub").x;
+    game.play() = game.play().continued_in(version({"H..#.....G", "##########"}));
+    game.step(nothing);
+    EXPECT_EQ(game.one("Grub").x, before - 2);
+    game.step(right, 25);
+    EXPECT_EQ(game.hero().x, 38);
 }
 
 TEST(Text, NumbersAreWrittenWithZerosAndASign) {
