@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "codegen/offsets.hpp"
 #include "codegen/runtime.hpp"
 #include "ir/build.hpp"
 #include "ir/edit.hpp"
@@ -34,6 +35,8 @@ public:
     void run() {
         for (const ir::FunctionId id : module_.functions.ids()) overflows_.add(move_parameters(module_.functions[id]));
         for (ir::Function& function : module_.functions) {
+            if (function.external) continue;
+            chain_offsets(function);
             function_ = &function;
             for (ir::Block& block : function.blocks) {
                 for (const ValueId value : block.code) rewrite(value);
@@ -91,8 +94,9 @@ private:
                 return;
             }
             narrow_second_operand(instruction);
-            instruction.callee =
-                runtime(instruction.op, instruction.type, function_->values[instruction.operands[1]].type);
+            const ValueId second = instruction.operands[1];
+            instruction.callee = runtime(runtime_for(instruction.op, instruction.type, function_->values[second].type,
+                                                     ir::constant_of(*function_, second)));
             instruction.op = Op::call;
         }
         function_->values[value] = std::move(instruction);
@@ -165,17 +169,17 @@ private:
         return sum;
     }
 
-    ir::FunctionId runtime(Op op, Type type, Type second) {
+    ir::FunctionId runtime(ir::Function function) {
         const auto [found, is_new] =
-            runtime_.emplace(std::tuple(op, type, second), static_cast<ir::FunctionId>(count_ + added_.size()));
-        if (is_new) added_.push_back(runtime_function(op, type, second));
+            runtime_.emplace(function.name, static_cast<ir::FunctionId>(count_ + added_.size()));
+        if (is_new) added_.push_back(std::move(function));
         return found->second;
     }
 
     ir::Module& module_;
     std::size_t count_;
     Table<ir::FunctionId, std::vector<ir::GlobalId>> overflows_;
-    std::map<std::tuple<Op, Type, Type>, ir::FunctionId> runtime_;
+    std::map<std::string, ir::FunctionId> runtime_;
     std::map<std::pair<Op, std::uint16_t>, ir::GlobalId> tables_;
     std::vector<ir::Function> added_;
     ir::Function* function_ = nullptr;

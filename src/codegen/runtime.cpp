@@ -18,6 +18,7 @@ struct Recipe {
     std::array<std::string_view, 3> keeps;
     std::string_view text;  ///< with semicolons between its lines
     std::string_view ending = "ret";
+    std::uint16_t least_second = 0;  ///< it is only for a second operand that is known to be this large
 
     constexpr Type second() const { return registers[1].size() == 1 ? Type::byte : Type::word; }
 };
@@ -32,7 +33,24 @@ constexpr std::string_view divide_words =
     "ld hl, 0; ld a, 16; next: push af; sla e; rl d; rl l; rl h; jr c, fits; ld a, l; sub c; ld a, h; sbc a, b;"
     "jr c, small; fits: ld a, l; sub c; ld l, a; ld a, h; sbc a, b; ld h, a; inc e; small: pop af; dec a; jr nz, next";
 
+// The first that fits is taken.
 constexpr std::array recipes{
+    Recipe{Op::divide_unsigned,
+           Type::byte,
+           "count divisors",
+           {"a", "e", "d"},
+           {"bc", "e", "hl"},
+           "ld d, 255; next: inc d; sub e; jr nc, next",
+           "ret",
+           10},
+    Recipe{Op::remainder_unsigned,
+           Type::byte,
+           "take off divisors",
+           {"a", "e", "a"},
+           {"bc", "de", "hl"},
+           "next: sub e; jr nc, next; add a, e",
+           "ret",
+           8},
     Recipe{Op::multiply,
            Type::byte,
            "multiply bytes",
@@ -125,9 +143,10 @@ constexpr std::array recipes{
 
 }  // namespace
 
-ir::Function runtime_function(ir::Op op, ir::Type type, ir::Type second) {
-    const Recipe& recipe = *std::ranges::find_if(
-        recipes, [&](const Recipe& one) { return one.op == op && one.type == type && one.second() == second; });
+ir::Function runtime_for(ir::Op op, ir::Type type, ir::Type second, std::optional<std::uint16_t> known) {
+    const Recipe& recipe = *std::ranges::find_if(recipes, [&](const Recipe& one) {
+        return one.op == op && one.type == type && one.second() == second && known.value_or(0) >= one.least_second;
+    });
     std::string text = std::string(recipe.text) + ";" + std::string(recipe.ending) + ";";
     std::ranges::replace(text, ';', '\n');
 

@@ -6,6 +6,7 @@
 namespace pulo::codegen {
 
 /// The assembly function that does `op` on operands of these types. A word may go with a byte.
-ir::Function runtime_function(ir::Op op, ir::Type type, ir::Type second);
+/// `known` is the second operand, if that is a constant.
+ir::Function runtime_for(ir::Op op, ir::Type type, ir::Type second, std::optional<std::uint16_t> known);
 
 }  // namespace pulo::codegen

@@ -129,6 +129,7 @@ function main() {
             note(11, (low(a) << low(b)) ^ (low(a) >> low(b)) ^ u8(i8(a) >> low(b)))
             note(12, u8(0x80) >> (low(b) & 7))
             note(13, u16(int(a) < int(b)) + 2 * u16(i8(a) < i8(b)) + 4 * u16(int(a) < -255) + 8 * u16(int(a) > 1))
+            note(15, low(a) / 10 + low(b) % 18)
             note(14, u16(int(a) >> 6) ^ u16(int(b) >> 7) ^ (a >> 5) ^ (b << 6))
         }
     }

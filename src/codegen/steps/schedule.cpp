@@ -100,15 +100,24 @@ private:
         }
     }
 
-    /// `i + 1` waits until `i` is done with, so that both can have one register.
+    /// `i + 1` waits until `i` is done with, so that both can have one register, or else until it is wanted.
     void follow_readers(std::size_t number, Byte operand, std::size_t first_use) {
+        Unit& unit = units_[number];
+        if (!operand.is_variable()) return;
         std::size_t place = 0;
         for (const std::size_t reader : readers_[operand]) {
-            if (reader > number) place = std::max(place, units_[reader].place | 1U);
+            // An earlier reader has no place yet, but will go where its users do.
+            const bool waits = reader < number && !units_[reader].users.empty() && units_[reader].users[0] > number;
+            if (waits || reader > number)
+                place = std::max(place, units_[waits ? units_[reader].users[0] : reader].place | 1U);
         }
-        if (place == 0) return;
-        place = std::min(place, first_use - 1);
-        if (place > units_[number].place) units_[number].place = place;
+        const bool lives_on = place > first_use || readers_[operand].size() < uses_[operand.id()];
+        if (lives_on && !unit.users.empty() && can_reach(number, first_use)) {
+            unit.sinks = true;
+            unit.place = first_use;
+        } else if (place > 0) {
+            unit.place = std::max(unit.place, std::min(place, first_use - 1));
+        }
     }
 
     void emit(std::size_t number) {
