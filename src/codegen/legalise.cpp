@@ -13,7 +13,6 @@
 namespace pulo::codegen {
 namespace {
 
-using ir::Op;
 using ir::Type;
 using ir::ValueId;
 
@@ -62,8 +61,8 @@ private:
         function.parameters.resize(function.parameters.size() - globals.size());
         for (const ValueId value : function.values.ids()) {
             ir::Instruction& instruction = function.values[value];
-            if (instruction.op != Op::parameter || instruction.number < function.parameters.size()) continue;
-            instruction.op = Op::load;
+            if (instruction.op != ir::Op::parameter || instruction.number < function.parameters.size()) continue;
+            instruction.op = ir::Op::load;
             instruction.global = globals[instruction.number - function.parameters.size()];
             std::vector<ValueId>& entry = function.blocks[ir::BlockId::entry].code;
             entry.insert(entry.begin(), value);
@@ -77,10 +76,10 @@ private:
 
     void rewrite(ValueId value) {
         ir::Instruction instruction = function_->values[value];
-        if (instruction.op == Op::call) {
+        if (instruction.op == ir::Op::call) {
             const std::vector<ir::GlobalId>& globals = overflows_[instruction.callee];
             for (auto global = globals.rbegin(); global != globals.rend(); ++global) {
-                add({.op = Op::store,
+                add({.op = ir::Op::store,
                      .global = *global,
                      .operands = {instruction.operands.back()},
                      .span = instruction.span});
@@ -97,7 +96,7 @@ private:
             const ValueId second = instruction.operands[1];
             instruction.callee = runtime(runtime_for(instruction.op, instruction.type, function_->values[second].type,
                                                      ir::constant_of(*function_, second)));
-            instruction.op = Op::call;
+            instruction.op = ir::Op::call;
         }
         function_->values[value] = std::move(instruction);
         code_.push_back(value);
@@ -105,21 +104,22 @@ private:
 
     bool needs_help(const ir::Instruction& instruction) const {
         if (ir::is_shift(instruction.op)) return !ir::constant_of(*function_, instruction.operands[1]);
-        return instruction.op >= Op::multiply && instruction.op <= Op::remainder_unsigned;
+        return instruction.op >= ir::Op::multiply && instruction.op <= ir::Op::remainder_unsigned;
     }
 
     /// The byte that a word is made of, if its high half is zero.
     std::optional<ValueId> as_byte(ValueId value) {
         const ir::Instruction word = function_->values[value];
-        if (word.op == Op::constant && word.number <= 0xFF) return ir::constant(*function_, Type::byte, word.number);
-        if (word.op == Op::pair && ir::constant_of(*function_, word.operands[1]) == 0) return word.operands[0];
+        if (word.op == ir::Op::constant && word.number <= 0xFF)
+            return ir::constant(*function_, Type::byte, word.number);
+        if (word.op == ir::Op::pair && ir::constant_of(*function_, word.operands[1]) == 0) return word.operands[0];
         return std::nullopt;
     }
 
     void narrow_second_operand(ir::Instruction& instruction) {
         std::vector<ValueId>& operands = instruction.operands;
         if (instruction.type != Type::word || ir::is_shift(instruction.op)) return;
-        if (instruction.op == Op::multiply && !as_byte(operands[1])) std::swap(operands[0], operands[1]);
+        if (instruction.op == ir::Op::multiply && !as_byte(operands[1])) std::swap(operands[0], operands[1]);
         operands[1] = as_byte(operands[1]).value_or(operands[1]);
     }
 
@@ -129,7 +129,7 @@ private:
         const auto shifted = ir::constant_of(*function_, shift.operands[0]);
         const ir::Instruction& count = function_->values[shift.operands[1]];
         const bool is_short =
-            count.op == Op::bit_and && ir::constant_of(*function_, count.operands[1]).value_or(length) < length;
+            count.op == ir::Op::bit_and && ir::constant_of(*function_, count.operands[1]).value_or(length) < length;
         if (shift.type != Type::byte || !shifted || !is_short) return std::nullopt;
         const auto [table, is_new] = tables_.emplace(std::pair(shift.op, *shifted), ir::GlobalId());
         if (is_new) {
@@ -138,7 +138,7 @@ private:
                 made.initial.push_back({ir::evaluate(shift.op, Type::byte, *shifted, by)});
             table->second = module_.globals.add(std::move(made));
         }
-        return add({.op = Op::load,
+        return add({.op = ir::Op::load,
                     .type = Type::byte,
                     .global = table->second,
                     .operands = {shift.operands[1]},
@@ -150,12 +150,12 @@ private:
         constexpr std::ptrdiff_t most_terms = 5;
         const std::size_t side = ir::constant_of(*function_, product.operands[0]) ? 0 : 1;
         const auto factor = ir::constant_of(*function_, product.operands[side]);
-        if (product.op != Op::multiply || !factor) return std::nullopt;
+        if (product.op != ir::Op::multiply || !factor) return std::nullopt;
         const std::vector<int> digits = signed_digits(*factor, product.type == Type::word ? 16 : 8);
         const bool is_long = std::ssize(digits) - std::ranges::count(digits, 0) > most_terms;
         if (is_long && product.type == Type::word && function_->heat != ir::Heat::hot) return std::nullopt;
 
-        const auto apply = [&](Op op, ValueId x, ValueId y) {
+        const auto apply = [&](ir::Op op, ValueId x, ValueId y) {
             return add({.op = op, .type = product.type, .operands = {x, y}, .span = product.span});
         };
         ValueId sum = ir::constant(*function_, product.type, 0);
@@ -163,8 +163,9 @@ private:
         for (std::size_t at = digits.size(); at-- > 0;) {
             ++shift;
             if (digits[at] == 0 && at > 0) continue;
-            sum = apply(Op::shift_left, sum, ir::constant(*function_, Type::byte, std::exchange(shift, 0)));
-            if (digits[at] != 0) sum = apply(digits[at] > 0 ? Op::add : Op::subtract, sum, product.operands[1 - side]);
+            sum = apply(ir::Op::shift_left, sum, ir::constant(*function_, Type::byte, std::exchange(shift, 0)));
+            if (digits[at] != 0)
+                sum = apply(digits[at] > 0 ? ir::Op::add : ir::Op::subtract, sum, product.operands[1 - side]);
         }
         return sum;
     }
@@ -180,7 +181,7 @@ private:
     std::size_t count_;
     Table<ir::FunctionId, std::vector<ir::GlobalId>> overflows_;
     std::map<std::string, ir::FunctionId> runtime_;
-    std::map<std::pair<Op, std::uint16_t>, ir::GlobalId> tables_;
+    std::map<std::pair<ir::Op, std::uint16_t>, ir::GlobalId> tables_;
     std::vector<ir::Function> added_;
     ir::Function* function_ = nullptr;
     std::vector<ValueId> code_;

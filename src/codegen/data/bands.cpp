@@ -71,7 +71,8 @@ private:
             const auto pull = [&](std::size_t row) { return pull_between(rows.begin()[at - 1], row); };
             std::iter_swap(rows.begin() + at, std::ranges::max_element(rows.begin() + at, rows.end(), {}, pull));
         }
-        for (bool gained = true; std::exchange(gained, false);) {
+        for (bool gained = true; gained;) {
+            gained = false;
             for (std::ptrdiff_t first = 0; first < std::ssize(rows); ++first) {
                 for (std::ptrdiff_t last = first + 1; last < std::ssize(rows); ++last) {
                     const float now = link(first - 1, first) + link(last, last + 1);

@@ -92,7 +92,8 @@ std::vector<Mask> live_registers(const Code& code, const Task& task) {
         }
     }
     std::vector<Mask> live(code.blocks.size());
-    for (bool grew = true; std::exchange(grew, false);) {
+    for (bool grew = true; grew;) {
+        grew = false;
         for (std::size_t at = code.blocks.size(); at-- > 0;) {
             const Mask now = summaries[at].reads | (live_at_exit(code.blocks[at], live, task) & ~summaries[at].writes);
             grew |= std::exchange(live[at], now) != now;
@@ -102,7 +103,8 @@ std::vector<Mask> live_registers(const Code& code, const Task& task) {
 }
 
 void remove_dead_ops(Code& code, const Task& task) {
-    for (bool removed = true; std::exchange(removed, false);) {
+    for (bool removed = true; removed;) {
+        removed = false;
         const std::vector<Mask> live_in = live_registers(code, task);
         std::vector<VariableSet> slots = live_slots(code);
         for (std::size_t at = 0; at < code.blocks.size(); ++at) {

@@ -92,7 +92,8 @@ bool Jumps::improve(std::vector<std::size_t>& order, std::size_t from, std::size
 
 std::vector<std::size_t> Jumps::best_order() const {
     std::vector<std::size_t> order = first_order();
-    for (bool gained = true; std::exchange(gained, false);) {
+    for (bool gained = true; gained;) {
+        gained = false;
         for (std::size_t from = 0; from < order.size(); ++from) {
             for (const std::size_t next : blocks_[order[from]].successors) {
                 const auto to = static_cast<std::size_t>(std::ranges::find(order, next) - order.begin());

@@ -10,7 +10,6 @@
 namespace pulo::codegen {
 namespace {
 
-using ir::Op;
 using ir::ValueId;
 
 class BiasChooser {
@@ -26,7 +25,7 @@ public:
         Biases biases(function_.values.size());
         for (const ir::Block& block : function_.blocks) {
             for (const ValueId value : block.code) {
-                if (function_.values[value].op != Op::phi || seen_.contains(value)) continue;
+                if (function_.values[value].op != ir::Op::phi || seen_.contains(value)) continue;
                 const std::vector<ValueId> web = web_of(value);
                 const Row* row = best_row(web);
                 for (const ValueId member : web) biases[member] = row;
@@ -37,7 +36,7 @@ public:
 
 private:
     static bool is_sum(const ir::Instruction& instruction) {
-        return instruction.op == Op::add || instruction.op == Op::subtract;
+        return instruction.op == ir::Op::add || instruction.op == ir::Op::subtract;
     }
     float weight_of(ir::BlockId block) const { return std::pow(6.0F, static_cast<float>(loops_.depth(block))); }
 
@@ -52,16 +51,16 @@ private:
             const ValueId member = web[next];
             for (const ValueId user : uses_[member]) {
                 const ir::Instruction& instruction = function_.values[user];
-                const auto is_phi = [&](ValueId value) { return function_.values[value].op == Op::phi; };
+                const auto is_phi = [&](ValueId value) { return function_.values[value].op == ir::Op::phi; };
                 const bool steps =
                     is_sum(instruction) && instruction.operands[0] == member &&
                     (ir::constant_of(function_, instruction.operands[1]) || std::ranges::any_of(uses_[user], is_phi));
-                if (instruction.op == Op::phi || steps) join(user);
+                if (instruction.op == ir::Op::phi || steps) join(user);
             }
-            if (function_.values[member].op != Op::phi) continue;
+            if (function_.values[member].op != ir::Op::phi) continue;
             for (ValueId input : function_.values[member].operands) {
                 while (is_sum(function_.values[input])) input = function_.values[input].operands[0];
-                if (function_.values[input].op == Op::phi) join(input);
+                if (function_.values[input].op == ir::Op::phi) join(input);
             }
         }
         return web;
@@ -78,7 +77,7 @@ private:
             for (const ValueId user : uses_[member]) {
                 const ir::Instruction& use = function_.values[user];
                 const float weight = weight_of(homes_[user]);
-                const bool accesses = use.op == Op::load || use.op == Op::store;
+                const bool accesses = use.op == ir::Op::load || use.op == ir::Op::store;
                 const Row* row =
                     accesses && std::ranges::count(use.operands, member) == 1 && ir::index_of(use) == member
                         ? &layout_.row_of({use.global})
@@ -100,14 +99,14 @@ private:
     }
 
     bool is_free(const ir::Instruction& use, ValueId member, bool is_member) const {
-        if (is_member) return use.op == Op::phi || use.operands[1] != member;
+        if (is_member) return use.op == ir::Op::phi || use.operands[1] != member;
         return ir::is_equality(use.op) && ir::constant_of(function_, use.operands[1]);
     }
 
     float cost_of_inputs(ValueId member, const std::set<ValueId>& members) const {
         const ir::Instruction& phi = function_.values[member];
         float cost = 0;
-        for (std::size_t at = 0; phi.op == Op::phi && at < phi.operands.size(); ++at) {
+        for (std::size_t at = 0; phi.op == ir::Op::phi && at < phi.operands.size(); ++at) {
             if (members.contains(phi.operands[at]) || ir::constant_of(function_, phi.operands[at])) continue;
             cost += weight_of(function_.blocks[homes_[member]].predecessors[at]);
         }

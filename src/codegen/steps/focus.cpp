@@ -37,7 +37,8 @@ ir::IdSet<ir::ValueId> find_focused(const ir::Function& function, const ir::Domi
                                     const ir::ModuleEffects& effects) {
     Exits exits(function.blocks.size());
     ir::IdSet<ir::ValueId> focused;
-    for (bool changed = true; std::exchange(changed, false);) {
+    for (bool changed = true; changed;) {
+        changed = false;
         focused = {};
         for (const ir::BlockId block : dominators.order()) {
             Equals equals = equals_at_start(function, block, exits);

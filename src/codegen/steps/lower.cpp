@@ -12,7 +12,6 @@ namespace pulo::codegen {
 namespace {
 
 using ir::BlockId;
-using ir::Op;
 using ir::Type;
 using ir::ValueId;
 
@@ -75,20 +74,20 @@ private:
         const ir::Instruction& instruction = function_.values[value];
         const auto operand = [&](std::size_t at) { return word(instruction.operands[at]); };
         switch (instruction.op) {
-            case Op::phi: return copied(carriers_[value]);
-            case Op::low: return widened(operand(0).low);
-            case Op::high: return widened(operand(0).high);
-            case Op::pair: return {operand(0).low, operand(1).low};
-            case Op::load: return copied(cells_of(value));
-            case Op::peek: return copied(widened(raw_cell(operand(0))));
-            case Op::store: store(operand(0), cells_of(value)); break;
-            case Op::poke: store(operand(0), widened(raw_cell(operand(1)))); break;
-            case Op::call: return call(instruction);
-            case Op::check: break;
-            case Op::jump: finish({Action::jump}, {edge(0)}); break;
-            case Op::branch: branch(instruction.operands[0]); break;
-            case Op::select: select(operand(0).low); break;
-            case Op::leave: leave(instruction.operands.empty() ? Word() : operand(0)); break;
+            case ir::Op::phi: return copied(carriers_[value]);
+            case ir::Op::low: return widened(operand(0).low);
+            case ir::Op::high: return widened(operand(0).high);
+            case ir::Op::pair: return {operand(0).low, operand(1).low};
+            case ir::Op::load: return copied(cells_of(value));
+            case ir::Op::peek: return copied(widened(raw_cell(operand(0))));
+            case ir::Op::store: store(operand(0), cells_of(value)); break;
+            case ir::Op::poke: store(operand(0), widened(raw_cell(operand(1)))); break;
+            case ir::Op::call: return call(instruction);
+            case ir::Op::check: break;
+            case ir::Op::jump: finish({Action::jump}, {edge(0)}); break;
+            case ir::Op::branch: branch(instruction.operands[0]); break;
+            case ir::Op::select: select(operand(0).low); break;
+            case ir::Op::leave: leave(instruction.operands.empty() ? Word() : operand(0)); break;
             default:
                 if (ir::is_comparison(instruction.op)) return widened(compare(instruction));
                 const Word x = values_.biased(instruction.operands[0], values_.bias(value));
@@ -111,28 +110,30 @@ private:
     }
 
     template <class Value>
-    Value calculate(Op op, Value x, Value y) {
+    Value calculate(ir::Op op, Value x, Value y) {
         switch (op) {
-            case Op::add: return build_.add(x, y);
-            case Op::subtract: return build_.subtract(x, y);
-            case Op::bit_and: return bitwise(Action::bit_and, x, y);
-            case Op::bit_or: return bitwise(Action::bit_or, x, y);
-            case Op::bit_xor: return bitwise(Action::bit_xor, x, y);
-            case Op::shift_left: return build_.shift_left(x, count_of(y));
-            default: assert(ir::is_shift(op)); return build_.shift_right(x, count_of(y), op == Op::shift_right_signed);
+            case ir::Op::add: return build_.add(x, y);
+            case ir::Op::subtract: return build_.subtract(x, y);
+            case ir::Op::bit_and: return bitwise(Action::bit_and, x, y);
+            case ir::Op::bit_or: return bitwise(Action::bit_or, x, y);
+            case ir::Op::bit_xor: return bitwise(Action::bit_xor, x, y);
+            case ir::Op::shift_left: return build_.shift_left(x, count_of(y));
+            default:
+                assert(ir::is_shift(op));
+                return build_.shift_right(x, count_of(y), op == ir::Op::shift_right_signed);
         }
     }
 
     Byte compare(const ir::Instruction& comparison) {
-        const Op op = comparison.op;
+        const ir::Op op = comparison.op;
         const bool keeps_bias = ir::is_equality(op) && ir::constant_of(function_, comparison.operands[1]);
         const Row* bias = keeps_bias ? values_.bias(comparison.operands[0]) : nullptr;
         const Word x = values_.biased(comparison.operands[0], bias);
         const Word y = values_.biased(comparison.operands[1], bias);
-        if (ir::is_equality(op)) return build_.equal(x, y, op == Op::not_equal);
-        if (op <= Op::at_least_unsigned) return build_.less(x, y, op == Op::at_least_unsigned);
+        if (ir::is_equality(op)) return build_.equal(x, y, op == ir::Op::not_equal);
+        if (op <= ir::Op::at_least_unsigned) return build_.less(x, y, op == ir::Op::at_least_unsigned);
         const bool is_word = function_.values[comparison.operands[0]].type == Type::word;
-        return build_.less_signed(x, y, is_word, op == Op::at_least_signed);
+        return build_.less_signed(x, y, is_word, op == ir::Op::at_least_signed);
     }
 
     Byte add_cell(const Cell& cell) {
@@ -254,8 +255,9 @@ private:
         const std::vector<ValueId>& code = function_.blocks[block].code;
         const ir::Instruction& last = function_.values[code.back()];
         const bool answers_by_phi =
-            last.op == Op::leave && convention_.answer && function_.values[last.operands[0]].op == Op::phi;
-        return last.op == Op::leave && code.size() <= ir::phis_of(function_, block).size() + (answers_by_phi ? 3 : 1);
+            last.op == ir::Op::leave && convention_.answer && function_.values[last.operands[0]].op == ir::Op::phi;
+        return last.op == ir::Op::leave &&
+               code.size() <= ir::phis_of(function_, block).size() + (answers_by_phi ? 3 : 1);
     }
 
     /// Such a block is done on each edge into it, where the value may still be in the flags.
@@ -263,7 +265,7 @@ private:
         const std::vector<ValueId>& code = function_.blocks[block].code;
         const ir::Instruction& last = function_.values[code.back()];
         const auto is_earlier = [&](BlockId before) { return dominators_.rank(before) < dominators_.rank(block); };
-        return code.size() == 2 && last.op == Op::branch && function_.values[code[0]].op == Op::phi &&
+        return code.size() == 2 && last.op == ir::Op::branch && function_.values[code[0]].op == ir::Op::phi &&
                last.operands[0] == code[0] && uses_[code[0]].size() == 1 &&
                std::ranges::all_of(function_.blocks[block].predecessors, is_earlier);
     }

@@ -61,7 +61,8 @@ void tidy_flow(Routine& routine) {
 
 void remove_dead_steps(Routine& routine) {
     std::vector<bool> used(routine.variables);
-    for (bool grew = true; std::exchange(grew, false);) {
+    for (bool grew = true; grew;) {
+        grew = false;
         for (auto block = routine.blocks.rbegin(); block != routine.blocks.rend(); ++block) {
             for_each_needed(routine, *block, used, [&](const Step& step, bool) {
                 for_each_use(routine, step, [&](Byte variable) {
