@@ -106,6 +106,12 @@ TEST(TextMap, LaysTilesOverTheBackdropAndPlacesActors) {
     EXPECT_EQ(game["Spot.x"], "24");
 }
 
+TEST(TextMap, ATileThatIsInNoMapCanStillBeSet) {
+    const Playing game(
+        "tile late { file \"rgb.png\" }\nlevel One { map \"........\" }\non tick { set_tile(8, 56, late) }");
+    EXPECT_EQ(game.places(3), "drd");
+}
+
 TEST(TextMap, MistakesAreShownWhereTheyStand) {
     const std::string messages = compiled(
                                      "level One {\nlegend { \"o\" wall }\nmap "

@@ -44,7 +44,11 @@ bool feed_keys(const std::string& bytes) {
 }
 
 bool feed_aseprite(const std::string& bytes) { return accepted(preview({"hero.ase", {{"hero.ase", bytes}}})); }
-bool feed_tiled(const std::string& bytes) { return accepted(preview({"map.tmx", {{"map.tmx", bytes}}})); }
+
+bool feed_tiled(const std::string& bytes) {
+    static const std::string tiles = encode_png(font_sheet());
+    return accepted(preview({"map.tmx", {{"map.tmx", bytes}, {"tiles.png", tiles}}}));
+}
 
 bool feed_music(const std::string& bytes) {
     return feed_pulo("use sound\nfunction main() { play_music(tune) }\nmusic tune { notes \"\"\"\n" + bytes +

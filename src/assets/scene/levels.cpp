@@ -118,9 +118,16 @@ private:
         }
     }
 
+    /// These blocks cost cells and colours, so a game that cannot change its map gets only those of its backdrops.
     void write_tile_blocks(PuloText& tables) {
+        const std::span<const front::Member> levels = stage_.family("level");
         Bytes first_blocks{0};
         for (const front::Member& member : stage_.family("tile")) {
+            const auto is_behind = [&](const front::Member& level) { return number(level, "backdrop") == member.id; };
+            if (!stage_.catalogue.names.contains("set_tile") && std::none_of(levels.begin(), levels.end(), is_behind)) {
+                first_blocks.push_back(0);
+                continue;
+            }
             Plan plan({stage_.tile_size, stage_.tile_size}, stage_.tile_size);
             lay_tile(plan, tiles_, static_cast<TileId>(member.id), 0, 0);
             first_blocks.push_back(blocks_.cut(plan, member.span).front());

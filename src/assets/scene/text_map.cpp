@@ -63,7 +63,7 @@ std::string hint_for(const std::string& character, const Legend& legend) {
             if (legend.find(to_utf8(other))) return fmt::format("; did you mean '{}'?", to_utf8(other));
         }
     }
-    const std::string close = did_you_mean(character, known);
+    std::string close = did_you_mean(character, known);
     if (!close.empty()) return close;
     return known.empty() ? fmt::format("; add a line such as: legend {{ \"{}\" wall }}", character)
                          : "; add it there, or use one of " + quoted_list(known);

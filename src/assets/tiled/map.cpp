@@ -170,7 +170,7 @@ private:
 
     void read_objects(const Element& holder, Layer& layer) {
         for (const Element& element : holder.children) {
-            if (element.name != "object") continue;
+            if (element.name != "object" || properties_ > most_map_elements) continue;
             const Template* model = element["template"].empty() ? nullptr : template_of(element);
             if (std::optional<Object> object = read_object(element, model, layer))
                 layer.objects.push_back(std::move(*object));
@@ -219,6 +219,13 @@ private:
         object.properties = object.tile.notes().properties;
         if (model != nullptr) read_properties(model->object, object.properties);
         read_properties(own, object.properties);
+        properties_ += object.properties.size();
+        if (properties_ > most_map_elements) {
+            reading_.refuse(own,
+                            "with their templates and tiles, this map's objects have more than {} properties, which is "
+                            "the limit; remove some",
+                            most_map_elements);
+        }
         if (object.class_name.empty() && model != nullptr) object.class_name = class_of(model->object);
 
         double width = number("width");
@@ -239,13 +246,17 @@ private:
     Reading reading_;
     Map map_;
     std::int64_t room_ = most_map_places;
+    std::size_t properties_ = 0;
     std::map<std::string, const Tileset*> tileset_files_;
     std::map<std::string, Template> templates_;
 };
 
 }  // namespace
 
-int nearest_pixel(double place) { return static_cast<int>(std::floor(place + 0.5)); }
+int nearest_pixel(double place) {
+    constexpr double far_away = 1 << 27;  // beyond any map, and still safe to add to
+    return static_cast<int>(std::clamp(std::floor(place + 0.5), -far_away, far_away));
+}
 
 const TileNotes& Tile::notes() const {
     static const TileNotes blank;

@@ -50,7 +50,7 @@ Image Painter::draw(int top, int rows, Target target) {
 
 bool Painter::afford(Rectangle drawn, const Layer& layer) {
     constexpr std::int64_t most_work = 8 * most_preview_pixels;
-    work_ += std::int64_t{drawn.width} * drawn.height;
+    work_ += std::max(drawn.width * drawn.height, cell_size * cell_size);
     if (work_ > most_work && !is_overworked_) {
         diagnostics_.error(
             layer.span,
