@@ -78,6 +78,8 @@ private:
                 return builder_.compute(Op::equal, it.a, builder_.constant(Type::byte, 0));
             case Op::remainder_unsigned:
                 if (a.most(false) < b.least(false)) return it.a;
+                // It hides the result's range, so it waits until the variables have been narrowed.
+                if (context_.bytewise && !is_word && a.most(false) < 2 * b.least(false)) return wrap_once(it);
                 [[fallthrough]];
             case Op::divide_unsigned:
                 if (!is_word || !a.fits_unsigned_byte() || !b.fits_unsigned_byte()) return std::nullopt;
@@ -86,6 +88,14 @@ private:
             case Op::shift_right_unsigned: return shift_right(it, a);
             default: return std::nullopt;
         }
+    }
+
+    /// `(n + 1) % 3` needs at most one subtraction.
+    ValueId wrap_once(const Term& it) {
+        const ValueId is_below = builder_.compute(Op::less_unsigned, it.a, it.b);
+        const ValueId mask = builder_.compute(Op::subtract, builder_.constant(Type::byte, 0), is_below);
+        const ValueId wrapped = builder_.compute(Op::subtract, it.a, it.b);
+        return builder_.compute(Op::add, wrapped, builder_.compute(Op::bit_and, mask, it.b));
     }
 
     static bool keeps_all(const Range& value, const Range& mask) {

@@ -2,6 +2,7 @@
 // Where it has other uses and constants give its last value, tests for just that, in one byte if one tells.
 #include <algorithm>
 
+#include "base/bytes.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/ops.hpp"
 #include "ir/uses.hpp"
@@ -90,18 +91,22 @@ private:
         if (!count || !start) return;
         const Type type = builder_.type(test.counter.phi);
         const auto value_at = [&](std::uint32_t lap) {
-            return (*start + test.offset + lap * test.counter.step) & 0xFFFF;
+            return low_word(*start + test.offset + lap * test.counter.step);
         };
-        const auto last = static_cast<int>(value_at(*count - 1));
-        bool low_byte_tells = type == Type::word;
-        for (std::uint32_t lap = 0; low_byte_tells && lap + 1 < *count; ++lap) {
-            low_byte_tells = (value_at(lap) & 0xFF) != (value_at(*count - 1) & 0xFF);
+        const auto tells = [&](Op half) {
+            const auto half_at = [&](std::uint32_t lap) { return ir::evaluate(half, Type::word, value_at(lap), 0); };
+            std::uint32_t lap = 0;
+            while (half_at(lap) != half_at(*count - 1)) ++lap;
+            return lap == *count - 1;
+        };
+        ValueId tested = test.tested;
+        ValueId last = builder_.constant(type, value_at(*count - 1));
+        for (const Op half : {Op::low, Op::high}) {
+            if (builder_.type(tested) != Type::word || !tells(half)) continue;
+            tested = builder_.compute(half, tested, tested);
+            last = builder_.compute(half, last, last);
         }
-        // An ordering of words may need only the high byte.
-        if (!low_byte_tells && type == Type::word && !ir::is_signed_ordering(test.op) && (last & 0xFF) == 0) return;
-        const ValueId tested = low_byte_tells ? builder_.low(test.tested) : test.tested;
-        nest_.set_condition(test,
-                            builder_.compute(Op::not_equal, tested, builder_.constant(builder_.type(tested), last)));
+        nest_.set_condition(test, builder_.compute(Op::not_equal, tested, last));
         builder_.place_last(test.block);
     }
 

@@ -52,13 +52,26 @@ private:
             const bool is_end = std::any_of(uses_[value].begin(), uses_[value].end(),
                                             [&](ValueId user) { return !costs_.contains(user); });
             const int bytes = bytes_in(function_.values[value].type);
-            if (!is_end || costs_[value] < bytes * (bytes <= free_bytes ? worth_register : worth_memory)) continue;
+            const int worth = bytes * (bytes <= free_bytes ? worth_register : worth_memory);
+            if (!is_end || (costs_[value] < worth && !starts_stride(loop, value))) continue;
             // A test is redone in the flags for about what it costs to look at its result.
             const bool is_test = ir::is_comparison(function_.values[value].op);
             if (is_test && costs_[value] < 2 * worth_memory) continue;
             hoist(loop, value);
             free_bytes -= bytes;
         }
+    }
+
+    /// Whether it is only added to a counter, so that `reduce_strides` can make it that counter's start.
+    bool starts_stride(const Loop& loop, ValueId value) const {
+        const Instruction& sum = function_.values[uses_[value][0]];
+        if (uses_[value].size() != 1 || sum.op != Op::add || !nest_.runs_each_lap(loop, nest_.home(uses_[value][0])))
+            return false;
+        ValueId other = sum.operands[sum.operands[0] == value ? 1 : 0];
+        if (function_.values[other].op == Op::pair) other = function_.values[other].operands[0];
+        const std::vector<Counter> counters = nest_.counters(loop);
+        return std::any_of(counters.begin(), counters.end(),
+                           [&](const Counter& counter) { return counter.phi == other; });
     }
 
     bool note_if_invariant(const Loop& loop, ValueId value, const IdSet<GlobalId>& written) {

@@ -9,23 +9,41 @@
 namespace pulo::opt {
 namespace {
 
-bool meets_its_bound(const Function& function, const FunctionRanges& ranges, const Loop& loop, const ExitTest& test) {
+bool meets_its_bound(const FunctionRanges& ranges, const Loop& loop, const ExitTest& test) {
     if (!ir::is_less(test.op) || test.counter.step != 1 || test.offset > 1) return false;
     const ValueId start = test.counter.start;
-    if (ir::constant_of(function, start) && ir::constant_of(function, test.bound)) return false;
     if (ranges.guards.proves(test.op, start, test.bound, {loop.preheader})) return true;
+    if (test.offset == 0 && ranges.guards.proves(ir::negated(test.op), test.bound, start, {loop.preheader}))
+        return true;
     const bool is_signed = ir::is_signed_ordering(test.op);
     const Range first = ranges.at(start, {loop.preheader});
     const Range bound = ranges.at(test.bound, {loop.preheader});
     return !first.empty() && !bound.empty() && first.most(is_signed) + test.offset <= bound.least(is_signed);
 }
 
+/// As in `for i in a to b`, where the way back only steps the counter. Testing the stepped one saves that block.
+bool steps_after_test(const Function& function, const LoopNest& nest, const Loop& loop, const ExitTest& test) {
+    const Block& latch = function.blocks[loop.latch];
+    return test.offset == 0 && latch.predecessors == std::vector{test.block} && latch.code.size() == 2 &&
+           nest.home(test.counter.next) == loop.latch;
+}
+
 void test_for_equality(Function& function, const LoopNest& nest, const FunctionRanges& ranges) {
     Builder builder(function);
     for (const Loop& loop : nest.loops()) {
         for (const ExitTest& test : nest.exit_tests(loop)) {
-            if (!meets_its_bound(function, ranges, loop, test)) continue;
-            nest.set_condition(test, builder.compute(Op::not_equal, test.tested, test.bound));
+            const bool steps_later = steps_after_test(function, nest, loop, test);
+            if (test.op == Op::not_equal ? !steps_later : !meets_its_bound(ranges, loop, test)) continue;
+            const ValueId step = builder.constant(builder.type(test.tested), test.counter.step);
+            const ValueId bound = steps_later ? builder.compute(Op::add, test.bound, step) : test.bound;
+            builder.place_last(loop.preheader);
+            if (steps_later) {
+                std::erase(function.blocks[loop.latch].code, test.counter.next);
+                std::vector<ValueId>& code = function.blocks[test.block].code;
+                code.insert(code.end() - 1, test.counter.next);
+            }
+            const ValueId tested = steps_later ? test.counter.next : test.tested;
+            nest.set_condition(test, builder.compute(Op::not_equal, tested, bound));
             builder.place_last(test.block);
         }
     }

@@ -59,6 +59,42 @@ TEST(Passes, IntsThatStaySmallBecomeBytes) {
     EXPECT_THAT(text, Not(HasSubstr(":w")));
 }
 
+TEST(Passes, AnIntThatGoesRoundNeedsNoDivision) {
+    const std::string text = optimised("var n = 0\nfunction main() { loop {\nn = (n + 1) % 3\noutput(u8(n))\n} }");
+    for (const char* gone : {":w", "remainder", "divide"}) EXPECT_THAT(text, Not(HasSubstr(gone)));
+}
+
+TEST(Passes, TwoBoundsBecomeOneTest) {
+    const std::string text =
+        optimised("function main() {\nconst n = int(input()) * 3 - 400\nif n < -9 or n > 9 { output(1) }\n}");
+    EXPECT_EQ(count(text, "branch"), 1);
+}
+
+TEST(Passes, SeparateTestsOfOneValueBecomeASelect) {
+    const std::string text = optimised(R"(
+        function main() { const n = input()
+                          if n == 1 { output(input()) }
+                          if n == 2 { output(4) }
+                          if n == 5 { begin_tick() } })");
+    EXPECT_EQ(count(text, "select"), 1);
+    EXPECT_EQ(count(text, "branch"), 0);
+}
+
+TEST(Passes, AnInlineFunctionDoesNotMultiplyWhatItCalls) {
+    const std::string text = optimised(R"(
+        function big(n: u8) { repeat n { output(input() ^ 77) } }
+        inline function small(n: u8) { big(n + 1) }
+        function main() { small(input())
+                          small(input())
+                          small(input()) })");
+    EXPECT_EQ(count(text, "bit_xor"), 1);
+}
+
+TEST(Passes, ASweepOf256EndsWhenItsIndexWraps) {
+    const std::string text = optimised("var out: u8[256]\nfunction main() { for n in out { n = input() } }");
+    EXPECT_THAT(text, ContainsRegex("add v[0-9]+, 1\n *branch"));
+}
+
 TEST(Passes, ACountOf256NeedsOneByte) {
     EXPECT_THAT(optimised("function main() { for i in 0 until 256 { output(u8(i)) } }"), Not(HasSubstr(":w")));
 }

@@ -71,9 +71,13 @@ Expression divide_signed(Context& context, Operator op, Expression left, Express
     const Types& types = context.types;
     if (left.is_number() && right.is_number()) return make::binary(types, op, std::move(left), std::move(right));
     const auto divisor = static_cast<std::uint64_t>(right.number);
-    if (!right.is_number() || right.number <= 0 || !std::has_single_bit(divisor)) {
+    if (!right.is_number() || right.number <= 0) {
         return call_core(context, op == Operator::divide ? "divide_signed" : "remainder_signed", std::move(left),
                          std::move(right));
+    }
+    if (!std::has_single_bit(divisor)) {
+        return call_core(context, op == Operator::divide ? "divide_by_positive" : "remainder_by_positive",
+                         std::move(left), std::move(right));
     }
     if (op == Operator::remainder) {
         return make::binary(types, Operator::bit_and, std::move(left),
