@@ -150,6 +150,12 @@ std::optional<std::uint32_t> LoopNest::count_tests(const ExitTest& test) const {
     return std::nullopt;
 }
 
+bool LoopNest::steps_after_test(const Loop& loop, const ExitTest& test) const {
+    const Block& latch = function_.blocks[loop.latch];
+    return test.offset == 0 && latch.predecessors == std::vector{test.block} && latch.code.size() == 2 &&
+           latch.code[0] == test.counter.next;
+}
+
 void LoopNest::set_condition(const ExitTest& test, ValueId condition) const {
     Block& block = function_.blocks[test.block];
     function_.values[block.code.back()].operands[0] = condition;

@@ -60,6 +60,9 @@ public:
     /// How often a test runs before it ends the loop, the last time included, if constants decide that.
     std::optional<std::uint32_t> count_tests(const ExitTest& test) const;
 
+    /// As in `for i in a to b`: all that follows the test is the counter's step.
+    bool steps_after_test(const Loop& loop, const ExitTest& test) const;
+
     /// Makes the test stay in the loop while `condition` is not zero.
     void set_condition(const ExitTest& test, ValueId condition) const;
 

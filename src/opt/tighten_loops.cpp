@@ -1,6 +1,6 @@
 // The loop work that needs ranges. Besides reducing strides, it turns a test of `i < n` into `i != n` where `i` rises
 // by one from no further than `n`. That is cheaper, and gives `count_down` the number of laps, but it hides the range
-// of `i`, so it comes after the last use of ranges.
+// of `i`, so it comes after the last use of ranges. A step that follows its test moves before it.
 #include "ir/ops.hpp"
 #include "opt/builder.hpp"
 #include "opt/loops.hpp"
@@ -21,18 +21,11 @@ bool meets_its_bound(const FunctionRanges& ranges, const Loop& loop, const ExitT
     return !first.empty() && !bound.empty() && first.most(is_signed) + test.offset <= bound.least(is_signed);
 }
 
-/// As in `for i in a to b`, where the way back only steps the counter. Testing the stepped one saves that block.
-bool steps_after_test(const Function& function, const LoopNest& nest, const Loop& loop, const ExitTest& test) {
-    const Block& latch = function.blocks[loop.latch];
-    return test.offset == 0 && latch.predecessors == std::vector{test.block} && latch.code.size() == 2 &&
-           nest.home(test.counter.next) == loop.latch;
-}
-
 void test_for_equality(Function& function, const LoopNest& nest, const FunctionRanges& ranges) {
     Builder builder(function);
     for (const Loop& loop : nest.loops()) {
         for (const ExitTest& test : nest.exit_tests(loop)) {
-            const bool steps_later = steps_after_test(function, nest, loop, test);
+            const bool steps_later = nest.steps_after_test(loop, test);
             if (test.op == Op::not_equal ? !steps_later : !meets_its_bound(ranges, loop, test)) continue;
             const ValueId step = builder.constant(builder.type(test.tested), test.counter.step);
             const ValueId bound = steps_later ? builder.compute(Op::add, test.bound, step) : test.bound;
