@@ -18,16 +18,16 @@ Option needed(Option option) {
     return option;
 }
 
-Option choice(std::string names, Option::Text field, std::vector<std::string> choices, std::string help) {
-    return {.names = std::move(names), .field = field, .help = std::move(help), .choices = std::move(choices)};
+Option choice(const char* names, Option::Text field, std::vector<std::string> choices, const char* help) {
+    return {.names = names, .field = field, .help = help, .choices = std::move(choices)};
 }
 
-Option number(std::string names, Option::Number field, std::uint64_t least, std::uint64_t most, std::string help) {
-    return {std::move(names), "N", field, std::move(help), false, {}, least, most};
+Option number(const char* names, Option::Number field, std::uint64_t least, std::uint64_t most, const char* help) {
+    return {names, "N", field, help, false, {}, least, most};
 }
 
-Option output(std::string value_name, std::string help) {
-    return needed({"-o,--output", std::move(value_name), &Arguments::output, std::move(help)});
+Option output(const char* value_name, const char* help) {
+    return needed({"-o,--output", value_name, &Arguments::output, help});
 }
 
 Option allow() { return {"--allow", "FOLDER", &Arguments::allowed, "Let the game read files in this folder too"}; }
@@ -39,8 +39,8 @@ Option unattended() {
 
 /// The options of a command that takes a game: these, and those that say how to read it.
 std::vector<Option> for_a_game(std::vector<Option> options,
-                               std::string help = "A folder with game.pulo in it, or a .pulo, .agd or .apj file") {
-    options.insert(options.begin(), needed({"GAME", " ", &Arguments::game, std::move(help)}));
+                               const char* help = "A folder with game.pulo in it, or a .pulo, .agd or .apj file") {
+    options.insert(options.begin(), needed({"GAME", " ", &Arguments::game, help}));
     options.push_back(allow());
     options.push_back({"--adventure", "", &Arguments::adventure, "MPAGD: the game was made in adventure mode"});
     options.push_back(
@@ -159,7 +159,9 @@ Exit run(int count, const char* const* words) {
         if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return exit;
         complain("cannot write to standard output; is the disk full?");
     } catch (const std::bad_alloc&) {
-        complain("there is not enough memory");
+        std::fputs("pulo: error: there is not enough memory\n", stderr);
+    } catch (const std::exception& surprise) {
+        std::fprintf(stderr, "pulo: error: %s\n", surprise.what());
     }
     return Exit::fault;
 }

@@ -116,13 +116,13 @@ private:
     bool report_endless_wait() const {
         if (arguments_.unattended) {
             complain(fmt::format("tick {} never ends, even unattended", play_.ticks()));
-            return false;
+        } else {
+            warn(
+                fmt::format("stopped at tick {}, where the game is still waiting after the keys have run out; "
+                            "give it keys with --keys, or use --unattended",
+                            play_.ticks()));
         }
-        warn(
-            fmt::format("stopped at tick {}, where the game is still waiting after the keys have run out; "
-                        "give it keys with --keys, or use --unattended",
-                        play_.ticks()));
-        return true;
+        return !arguments_.unattended;
     }
 
     const Arguments& arguments_;

@@ -49,7 +49,7 @@ public:
         }
         window_.set_full_screen(options_.full_screen);
         take_up_game();
-        notify("F1 lists the keys");
+        notify(following_ ? "A replay: any game key takes over" : "F1 lists the keys");
         while (!closing_) {
             for (SDL_Event event; SDL_PollEvent(&event) != 0;) handle(event);
             if (reloader_.has_changed()) reload();
@@ -202,7 +202,7 @@ private:
         if (controls_.is_rewinding()) return fmt::format("rewinding to tick {}", play.ticks());
         if (play.status() == Status::finished) return "finished";
         if (paused_ || helping_) return fmt::format("paused at tick {}", play.ticks());
-        return following_ ? "replay" : "";
+        return "";
     }
 
     void draw() {

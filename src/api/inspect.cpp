@@ -41,8 +41,9 @@ public:
         constexpr int columns = 32;
         constexpr int rows = 24;
         for (int cell = 0; cell < columns * rows; ++cell) {
-            add_tile(classic_traits, number("lib.cells", cell), border + cell % columns * inspected_cell,
-                     border + cell / columns * inspected_cell);
+            add_tile(classic_traits, number("lib.cells", cell),
+                     {border + cell % columns * inspected_cell, border + cell / columns * inspected_cell,
+                      inspected_cell, inspected_cell});
         }
         add_classic_sprites();
         return std::move(found_);
@@ -59,10 +60,17 @@ private:
     int view_width() const { return number("lib.scene_layout", 0); }
     int view_height() const { return number("lib.scene_layout", 1); }
 
-    void add_tile(std::span<const Trait> traits, int bits, int x, int y) {
+    void add_tile(std::span<const Trait> traits, int bits, Box box) {
         const auto trait =
             std::find_if(traits.begin(), traits.end(), [&](Trait one) { return (one.bits & bits) != 0; });
-        if (trait != traits.end()) found_.tiles.push_back({trait->kind, {x, y, inspected_cell, inspected_cell}});
+        if (trait != traits.end()) found_.tiles.push_back({trait->kind, box});
+    }
+
+    Box part_in_view(int x, int y) const {
+        const int left = std::max(x, 0);
+        const int top = std::max(y, 0);
+        return {left, top, std::min(x + inspected_cell, view_width()) - left,
+                std::min(y + inspected_cell, view_height()) - top};
     }
 
     void add_scene_tiles() {
@@ -72,7 +80,7 @@ private:
         for (int y = -(top % inspected_cell); stride > 0 && y < view_height(); y += inspected_cell) {
             for (int x = -(left % inspected_cell); x < view_width(); x += inspected_cell) {
                 const int cell = (top + y) / inspected_cell * stride + (left + x) / inspected_cell % stride;
-                add_tile(engine_traits, number("lib.cell_traits", number("lib.cells", cell)), x, y);
+                add_tile(engine_traits, number("lib.cell_traits", number("lib.cells", cell)), part_in_view(x, y));
             }
         }
     }

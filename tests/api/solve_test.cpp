@@ -135,9 +135,11 @@ TEST(Solve, GetsThroughAnMpagdGamesWaits) {
     EXPECT_TRUE(works(source, solved(source, {.until = "a == 3"}).keys, "a == 3"));
 }
 
-TEST(Solve, WinsTheWalkerFromItsTitle) {
-    const Source walker{.path = "examples/walker"};
-    EXPECT_TRUE(works(walker, solved(walker, {.until = "won"}).keys, "won"));
+TEST(Solve, WinsTheExamplesFromTheirTitles) {
+    for (const char* path : {"examples/crates", "examples/walker"}) {
+        const Source game{.path = path};
+        EXPECT_TRUE(works(game, solved(game, {.until = "won"}, {}, 10'000'000).keys, "won")) << path;
+    }
 }
 
 TEST(Solve, SurvivesTheRunnerOnSeveralSeeds) {

@@ -166,13 +166,12 @@ TEST_F(Cli, RunTracesAnMpagdGameAndDoesNotWaitForEver) {
 
 TEST_F(Cli, BuildWritesSymbolsAListingAndItsCost) {
     for (const std::string target : {"zx", "gb"}) {
-        EXPECT_THAT(succeeds("build counter.pulo --listing --target " + target + " -o out/game." + target),
-                    HasSubstr(" free"));
+        EXPECT_THAT(succeeds("build counter.pulo --listing -o out/game.bin --target " + target), HasSubstr(" free"));
         EXPECT_THAT(here_.read("out/game.sym"),
                     AllOf(testing::ContainsRegex("00:[0-9A-Fa-f]{4} tick\n"), HasSubstr(" total\n")));
         EXPECT_THAT(here_.read("out/game.lst"), HasSubstr("total += 1"));
     }
-    EXPECT_EQ(here_.read("out/game.gb").size(), 32768);
+    EXPECT_EQ(here_.read("out/game.bin").size(), 32768);
     EXPECT_THAT(fails("build room.agd --target gb -o a.gb"), HasSubstr("--target zx"));
 }
 
@@ -200,8 +199,9 @@ TEST_F(Cli, NoOutputReplacesWhatItWasMadeFrom) {
 
 TEST_F(Cli, NewGivesEachExampleAndNeverOverwrites) {
     for (const std::string name : {"crates", "walker", "runner"}) {
-        succeeds("new meu~jogo/" + name + " --from " + name);
-        EXPECT_EQ(pulo("check meu~jogo/" + name).errors, "");
+        const std::string folder = " meu~jogo/" + name;
+        succeeds(("new --from " + name).append(folder));
+        EXPECT_EQ(pulo("check" + folder).errors, "");
     }
     EXPECT_THAT(fails("new meadow"), HasSubstr("already exists"));
     EXPECT_THAT(here_.list("meadow"), ElementsAre("game.pulo"));
