@@ -139,6 +139,11 @@ constexpr std::array<std::string_view, event_count - init_sprite_event> event_na
     "kill_player", "lost_game", "completed_game", "new_high_score", "collect_block"};
 // clang-format on
 
+/// The table lists the types of block, and the keys, in the order of their numbers.
+std::string_view name_in_series(std::string_view first, int number) {
+    return words.at(index(&word(first) - words.data() + number)).pulo;
+}
+
 }  // namespace
 
 const Word* find_word(std::string_view spelling) {
@@ -166,6 +171,7 @@ std::vector<std::string> all_spellings() {
 
 std::string_view event_name(int event) { return event_names.at(index(event - init_sprite_event)); }
 
-std::string_view block_type_name(int type) { return (&word("EMPTYBLOCK"))[type].pulo; }
+std::string_view block_type_name(int type) { return name_in_series("EMPTYBLOCK", type); }
+std::string_view key_name(int key) { return name_in_series("LEFT", key); }
 
 }  // namespace pulo::agd

@@ -59,7 +59,8 @@ inline constexpr int fell_too_far_event = 15;
 /// The names in `lib/classic` of the events from `init_sprite_event` on.
 std::string_view event_name(int event);
 
-/// The name in `lib/classic` of a type of block.
+/// The names in `lib/classic` of a type of block, and of a key.
 std::string_view block_type_name(int type);
+std::string_view key_name(int key);
 
 }  // namespace pulo::agd

@@ -43,9 +43,9 @@ PrefixCode::PrefixCode(const std::vector<int>& frequencies)
     }
     std::uint32_t next = 0;
     for (const auto& [length, symbol] : by_length) {
-        for (; std::ssize(counts_) < length; next <<= 1) counts_.push_back(0);
+        for (; std::ssize(totals_) <= length; next <<= 1) totals_.push_back(totals_.back());
         codes_[symbol] = next++;
-        ++counts_.back();
+        ++totals_.back();
         symbols_.push_back(static_cast<std::uint8_t>(symbol));
     }
 }

@@ -29,14 +29,14 @@ public:
 
     /// The symbols in the order of their codes, shortest first.
     const Bytes& symbols() const { return symbols_; }
-    /// How many codes there are of each length, from 1 up.
-    const Bytes& counts() const { return counts_; }
+    /// For each length from 0 up, how many codes are no longer than that.
+    const Bytes& totals() const { return totals_; }
 
 private:
     std::vector<int> lengths_;
     std::vector<std::uint32_t> codes_;
     Bytes symbols_;
-    Bytes counts_;
+    Bytes totals_{0};
 };
 
 }  // namespace pulo::agd

@@ -196,12 +196,12 @@ private:
 
     CodedRooms write(const std::vector<std::vector<Run>>& cuts, const PrefixCode& run_code,
                      const PrefixCode& block_code) const {
-        CodedRooms coded{.code_counts = {0, 0, 0, 0, 0, 0, 255}, .runs = run_code.symbols()};
+        CodedRooms coded{.code_totals = {0, 0, 0, 0, 0, 0, 0, 255}, .runs = run_code.symbols()};
         renumber(block_code, coded);
-        coded.first_run_count = coded.code_counts.size();
-        coded.code_counts.insert(coded.code_counts.end(), run_code.counts().begin(), run_code.counts().end());
-        coded.first_block_count = coded.code_counts.size();
-        coded.code_counts.insert(coded.code_counts.end(), block_code.counts().begin(), block_code.counts().end());
+        coded.first_run_total = coded.code_totals.size();
+        coded.code_totals.insert(coded.code_totals.end(), run_code.totals().begin(), run_code.totals().end());
+        coded.first_block_total = coded.code_totals.size();
+        coded.code_totals.insert(coded.code_totals.end(), block_code.totals().begin(), block_code.totals().end());
         std::map<Bytes, int> starts;
         for (std::size_t room = 0; room < rooms_.size(); ++room) {
             BitWriter out;
@@ -213,6 +213,7 @@ private:
             const auto [start, is_new] = starts.try_emplace(out.bytes(), static_cast<int>(coded.bits.size()));
             if (is_new) coded.bits.insert(coded.bits.end(), out.bytes().begin(), out.bytes().end());
             coded.starts.push_back(start->second);
+            coded.sizes.push_back(is_new ? out.bytes().size() : 0);
         }
         return coded;
     }

@@ -4,6 +4,7 @@
 
 #include "agd/pack/packing.hpp"
 #include "agd/pack/room_coder.hpp"
+#include "assets/credits.hpp"
 #include "assets/spectrum_colour.hpp"
 #include "base/table.hpp"
 #include "base/text.hpp"
@@ -62,7 +63,8 @@ public:
         }
         packing_.out.constant("block_zero", by_number[0], "u8");
         packing_.out.list("block_traits", "u8", traits);
-        packing_.out.table("block_colours", "u8", colours);
+        packing_.out.table("block_colours", "u8", colours, 256);
+        assets::credit(packing_.out, {"pictures", "blocks", 1});
         packing_.out.table("block_patterns", "u8", patterns);
         packing_.out.table("packed_blocks", "u8", by_number);
     }
@@ -159,10 +161,13 @@ void pack_maps(Packing& packing, const std::vector<const front::Member*>& rooms)
     out.truth("background_is_blank", blocks.is_blank(coded.blocks[coded.background]));
     out.table("blocks_after", "u8", ByteView(coded.successors).first(coded.successors.size() / 2));
     out.table("blocks_under", "u8", ByteView(coded.successors).last(coded.successors.size() / 2));
-    out.constant("first_run_count", static_cast<std::int64_t>(coded.first_run_count), "u8");
-    out.table("room_code_counts", "u8", coded.code_counts);
-    out.constant("first_block_count", static_cast<std::int64_t>(coded.first_block_count), "u8");
+    out.constant("first_run_total", static_cast<std::int64_t>(coded.first_run_total), "u8");
+    out.table("room_code_totals", "u8", coded.code_totals);
+    out.constant("first_block_total", static_cast<std::int64_t>(coded.first_block_total), "u8");
     out.table("room_runs", "u8", coded.runs);
+    for (std::size_t number = 0; number < rooms.size(); ++number) {
+        if (rooms[number] != nullptr) assets::credit(out, {"rooms", rooms[number]->name, coded.sizes[number]});
+    }
     out.table("room_bits", "u8", coded.bits);
     packing.narrowest_table("room_starts", coded.starts);
 }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "agd/pack/packing.hpp"
+#include "assets/credits.hpp"
 #include "base/table.hpp"
 
 namespace pulo::agd {
@@ -13,7 +14,7 @@ constexpr std::size_t most_pictures = 255;
 /// The table `shapes`, in which each is the count of rows skipped, the count of rows kept, and those rows as words.
 class ShapeTable {
 public:
-    int add(const Shape& shape) {
+    int add(const Shape& shape, const std::string& path) {
         const auto [entry, is_new] = offsets_.try_emplace(shape, static_cast<int>(bytes_.size()));
         if (!is_new) return entry->second;
         const auto is_blank = [&](std::size_t row) { return shape[2 * row] == 0 && shape[2 * row + 1] == 0; };
@@ -21,17 +22,24 @@ public:
         std::size_t end = shape.size() / 2;
         while (end > 1 && is_blank(end - 1)) --end;
         while (top + 1 < end && is_blank(top)) ++top;
+        sizes_[path] += 2 * (1 + end - top);
         bytes_.push_back(static_cast<std::uint8_t>(top));
         bytes_.push_back(static_cast<std::uint8_t>(end - top));
         for (std::size_t row = top; row < end; ++row) bytes_.insert(bytes_.end(), {shape[2 * row + 1], shape[2 * row]});
         return entry->second;
     }
 
-    const Bytes& bytes() const { return bytes_; }
+    void write(assets::PuloText& out) const {
+        for (const auto& [path, size] : sizes_) {
+            if (!path.empty()) assets::credit(out, {"pictures", path, size});
+        }
+        out.table("shapes", "u8", bytes_);
+    }
 
 private:
     Bytes bytes_;
     std::map<Shape, int> offsets_;
+    std::map<std::string, std::size_t> sizes_;  ///< by the file that they came from
 };
 
 void write_addresses(Packing& packing, std::string_view name, const std::vector<int>& offsets) {
@@ -82,7 +90,7 @@ void pack_images(Packing& packing, ShapeTable& shapes) {
         }
         counts.push_back(frames.size());
         firsts.push_back(offsets.size());
-        for (const Shape& frame : frames) offsets.push_back(shapes.add(frame));
+        for (const Shape& frame : frames) offsets.push_back(shapes.add(frame, image->items[1].text));
     }
     packing.out.constant("image_count", std::ssize(counts), "u8");
     packing.out.table("image_frames", "u8", counts);
@@ -115,8 +123,8 @@ void pack_objects(Packing& packing, ShapeTable& shapes) {
     for (const front::Setting* object : objects) {
         const std::string path = object == nullptr ? "" : object->items[1].text;
         if (!by_path.contains(path)) {
-            by_path[path] =
-                shapes.add(object == nullptr ? Shape(2) : read_frames(packing, object->items[1], object_height)[0]);
+            const Shape shape = object == nullptr ? Shape(2) : read_frames(packing, object->items[1], object_height)[0];
+            by_path[path] = shapes.add(shape, path);
         }
         offsets.push_back(by_path[path]);
     }
@@ -140,7 +148,7 @@ void pack_shapes(Packing& packing) {
     ShapeTable shapes;
     pack_objects(packing, shapes);
     pack_images(packing, shapes);
-    packing.out.table("shapes", "u8", shapes.bytes());
+    shapes.write(packing.out);
 }
 
 }  // namespace pulo::agd

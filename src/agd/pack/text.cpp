@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "agd/pack/packing.hpp"
+#include "assets/credits.hpp"
 #include "assets/png.hpp"
 #include "base/table.hpp"
 #include "base/text.hpp"
@@ -10,8 +11,9 @@
 namespace pulo::agd {
 namespace {
 
-constexpr std::uint8_t line_break = 255;
-constexpr std::uint8_t absent_glyph = 254;
+constexpr std::uint8_t absent_glyph = 253;
+constexpr std::uint8_t line_break = 254;
+constexpr std::uint8_t message_end = 255;
 
 class Font {
 public:
@@ -67,6 +69,7 @@ void pack_special_glyphs(Packing& packing, Font& font) {
     }
     const bool has_menus = packing.uses({"menu", "inventory"});
     const bool prints_any = packing.uses({"print", "print_character"});
+    packing.out.constant("message_end", message_end, "u8");
     packing.out.constant("line_break", line_break, "u8");
     packing.out.constant("comma_glyph", has_menus ? font.reserve(',') : absent_glyph, "u8");
     packing.out.constant("space_glyph", has_menus || packing.uses({"ticker"}) ? font.glyph(' ') : absent_glyph, "u8");
@@ -79,28 +82,36 @@ void pack_special_glyphs(Packing& packing, Font& font) {
     packing.out.table("character_glyphs", "u8", glyphs);
 }
 
-void append_message(Packing& packing, const front::Setting& text, Font& font, Bytes& glyphs) {
+Bytes encode_message(Packing& packing, const front::Setting& text, Font& font) {
+    Bytes glyphs;
     for (const char32_t character : code_points(text.text)) {
         if (character != '\n' && !is_in_font(character)) {
-            return packing.diagnostics.error(text.span, "an MPAGD font has only ASCII, and so no '{}'; use another",
-                                             printable(to_utf8(character)));
+            packing.diagnostics.error(text.span, "an MPAGD font has only ASCII, and so no '{}'; use another",
+                                      printable(to_utf8(character)));
+            break;
         }
         glyphs.push_back(character == '\n' ? line_break : font.glyph(character));
     }
+    glyphs.push_back(message_end);
+    return glyphs;
 }
 
+/// A message that is the same as an earlier one, or as its end, shares its bytes.
 void pack_messages(Packing& packing, Font& font) {
-    Bytes glyphs;
+    Bytes glyphs{message_end};
     Bytes by_number;
-    std::vector<int> starts{0, 0};
+    std::vector<int> starts{0};
     for (const front::Member& message : packing.members("message")) {
-        append_message(packing, message.settings.at("text"), font, glyphs);
-        starts.push_back(static_cast<int>(glyphs.size()));
+        const Bytes own = encode_message(packing, message.settings.at("text"), font);
+        const auto found = std::search(glyphs.begin(), glyphs.end(), own.begin(), own.end());
+        starts.push_back(static_cast<int>(found - glyphs.begin()));
+        if (found == glyphs.end()) glyphs.insert(glyphs.end(), own.begin(), own.end());
         const std::int64_t number = message.settings.at("number").number;
         if (number < 0 || number > 0xFF) continue;
         by_number.resize(std::max(by_number.size(), index(number) + 1));
         by_number[index(number)] = message.id;
     }
+    assets::credit(packing.out, {"text", "messages", 1});
     packing.out.table("message_glyphs", "u8", glyphs);
     packing.narrowest_table("message_starts", starts);
     packing.out.table("numbered_messages", "u8", by_number);
@@ -112,6 +123,7 @@ void pack_text(Packing& packing) {
     Font font(packing);
     pack_special_glyphs(packing, font);
     pack_messages(packing, font);
+    assets::credit(packing.out, {"text", "font", 1});
     packing.out.table("glyph_patterns", "u8", font.bytes());
 }
 

@@ -14,7 +14,9 @@ namespace {
 
 using StatementKind = Statement::Kind;
 
+constexpr int first_fire_key = 4;
 constexpr int first_option_key = 7;
+constexpr int last_key = 10;
 constexpr int longest_sound = 127;
 
 bool is_comment(const Statement& statement) { return statement.kind == StatementKind::comment; }
@@ -99,6 +101,9 @@ private:
             return index(given.number) < message_names_.size() ? message_names_[index(given.number)] : "none";
         }
         if (given.word != nullptr && !given.word->pulo.empty()) return std::string(given.word->pulo);
+        if (statement.is("KEY") && given.number >= first_fire_key && given.number <= last_key) {
+            return std::string(key_name(given.number));
+        }
         if (meaning == Meaning::sprite_type) return sprite_type_name(given.number);
         if (meaning == Meaning::colour) return colour_name(given.number);
         if (meaning == Meaning::ink) return std::string(ink_name(given.number & 7));
