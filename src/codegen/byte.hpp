@@ -40,6 +40,7 @@ public:
     constexpr bool is_cell() const { return kind() == Kind::cell; }
 
     constexpr int number() const { return static_cast<int>(bits_); }
+    constexpr int signed_number() const { return number() < 0x80 ? number() : number() - 0x100; }
     constexpr std::size_t id() const { return bits_ & ((1U << payload_bits) - 1); }
     constexpr AnchorId anchor() const { return static_cast<AnchorId>(id() >> 16U); }
     constexpr int offset() const { return static_cast<int>(bits_ & 0xFFFFU); }

@@ -9,7 +9,7 @@ namespace {
 
 using ir::Type;
 
-struct Recipe {
+struct Helper {
     ir::Op op;
     Type type;
     std::string_view name;
@@ -33,8 +33,8 @@ constexpr std::string_view divide_words =
     "jr c, small; fits: ld a, l; sub c; ld l, a; ld a, h; sbc a, b; ld h, a; inc e; small: pop af; dec a; jr nz, next";
 
 // The first that fits is taken.
-constexpr std::array recipes{
-    Recipe{ir::Op::divide_unsigned,
+constexpr std::array helpers{
+    Helper{ir::Op::divide_unsigned,
            Type::byte,
            "count divisors",
            {"a", "e", "d"},
@@ -42,7 +42,7 @@ constexpr std::array recipes{
            "ld d, 255; next: inc d; sub e; jr nc, next",
            "ret",
            10},
-    Recipe{ir::Op::remainder_unsigned,
+    Helper{ir::Op::remainder_unsigned,
            Type::byte,
            "take off divisors",
            {"a", "e", "a"},
@@ -50,20 +50,20 @@ constexpr std::array recipes{
            "next: sub e; jr nc, next; add a, e",
            "ret",
            8},
-    Recipe{ir::Op::multiply,
+    Helper{ir::Op::multiply,
            Type::byte,
            "multiply bytes",
            {"d", "e", "a"},
            {"bc", "hl"},
            "xor a; jr test; take: add a, d; double: sla d; test: srl e; jr c, take; jr nz, double"},
-    Recipe{ir::Op::multiply,
+    Helper{ir::Op::multiply,
            Type::word,
            "multiply word by byte",
            {"de", "a", "hl"},
            {"bc"},
            "ld hl, 0; jr test; take: add hl, de; ret z; double: sla e; rl d; test: srl a; jr c, take; jr nz, double"},
     // The high byte of the second factor reaches only the high byte of the product.
-    Recipe{ir::Op::multiply,
+    Helper{ir::Op::multiply,
            Type::word,
            "multiply words",
            {"de", "bc", "hl"},
@@ -71,7 +71,7 @@ constexpr std::array recipes{
            "xor a; ld l, e; jr first; take_high: add a, l; double_high: sla l; first: srl b; jr c, take_high;"
            "jr nz, double_high; ld h, a; ld l, b; jr test",
            "take: add hl, de; ret z; double: sla e; rl d; test: srl c; jr c, take; jr nz, double; ret"},
-    Recipe{ir::Op::divide_unsigned,
+    Helper{ir::Op::divide_unsigned,
            Type::word,
            "divide word by byte",
            {"hl", "c", "hl"},
@@ -79,61 +79,61 @@ constexpr std::array recipes{
            "xor a; ld b, 16; next: add hl, hl; rla; jr c, fits; cp c; jr c, small; fits: sub c; inc l; small: dec b;"
            "jr nz, next",
            "ld a, c; or a; ret nz; ld h, a; ld l, a; ret"},
-    Recipe{ir::Op::remainder_unsigned,
+    Helper{ir::Op::remainder_unsigned,
            Type::word,
            "remainder of word by byte",
            {"hl", "c", "hl"},
            {"c", "de"},
            "ld a, c; or a; ret z; xor a; ld b, 16; next: add hl, hl; rla; jr c, fits; cp c; jr c, small; fits: sub c",
            "small: dec b; jr nz, next; ld l, a; ret"},
-    Recipe{ir::Op::divide_unsigned,
+    Helper{ir::Op::divide_unsigned,
            Type::byte,
            "divide bytes",
            {"d", "e", "a"},
            {"c", "e", "hl"},
            divide_bytes,
            "ld a, e; or a; ret z; ld a, d; ret"},
-    Recipe{
+    Helper{
         ir::Op::remainder_unsigned, Type::byte, "remainder of bytes", {"d", "e", "a"}, {"c", "e", "hl"}, divide_bytes},
-    Recipe{ir::Op::divide_unsigned,
+    Helper{ir::Op::divide_unsigned,
            Type::word,
            "divide words",
            {"de", "bc", "de"},
            {"bc"},
            divide_words,
            "ld a, b; or c; ret nz; ld d, a; ld e, a; ret"},
-    Recipe{ir::Op::remainder_unsigned, Type::word, "remainder of words", {"de", "bc", "hl"}, {"bc"}, divide_words},
-    Recipe{ir::Op::shift_left,
+    Helper{ir::Op::remainder_unsigned, Type::word, "remainder of words", {"de", "bc", "hl"}, {"bc"}, divide_words},
+    Helper{ir::Op::shift_left,
            Type::byte,
            "shift byte left",
            {"a", "b", "a"},
            {"c", "de", "hl"},
            "inc b; jr test; next: add a, a; test: dec b; jr nz, next"},
-    Recipe{ir::Op::shift_right_unsigned,
+    Helper{ir::Op::shift_right_unsigned,
            Type::byte,
            "shift byte right",
            {"a", "b", "a"},
            {"c", "de", "hl"},
            "inc b; jr test; next: srl a; test: dec b; jr nz, next"},
-    Recipe{ir::Op::shift_right_signed,
+    Helper{ir::Op::shift_right_signed,
            Type::byte,
            "shift signed byte right",
            {"a", "b", "a"},
            {"c", "de", "hl"},
            "inc b; jr test; next: sra a; test: dec b; jr nz, next"},
-    Recipe{ir::Op::shift_left,
+    Helper{ir::Op::shift_left,
            Type::word,
            "shift word left",
            {"hl", "a", "hl"},
            {"bc", "de"},
            "or a; ret z; next: add hl, hl; dec a; jr nz, next"},
-    Recipe{ir::Op::shift_right_unsigned,
+    Helper{ir::Op::shift_right_unsigned,
            Type::word,
            "shift word right",
            {"hl", "a", "hl"},
            {"bc", "de"},
            "or a; ret z; next: srl h; rr l; dec a; jr nz, next"},
-    Recipe{ir::Op::shift_right_signed,
+    Helper{ir::Op::shift_right_signed,
            Type::word,
            "shift signed word right",
            {"hl", "a", "hl"},
@@ -144,18 +144,18 @@ constexpr std::array recipes{
 }  // namespace
 
 ir::Function runtime_for(ir::Op op, ir::Type type, ir::Type second, std::optional<std::uint16_t> known) {
-    const Recipe& recipe = *std::ranges::find_if(recipes, [&](const Recipe& one) {
+    const Helper& helper = *std::ranges::find_if(helpers, [&](const Helper& one) {
         return one.op == op && one.type == type && one.second() == second && known.value_or(0) >= one.least_second;
     });
-    std::string text = std::string(recipe.text) + ";" + std::string(recipe.ending) + ";";
+    std::string text = std::string(helper.text) + ";" + std::string(helper.ending) + ";";
     std::ranges::replace(text, ';', '\n');
 
-    ir::External external{.assembly = {text}, .result_register = std::string(recipe.registers[2])};
-    external.registers = {std::string(recipe.registers[0]), std::string(recipe.registers[1])};
-    for (const std::string_view kept : recipe.keeps) {
+    ir::External external{.assembly = {text}, .result_register = std::string(helper.registers[2])};
+    external.registers = {std::string(helper.registers[0]), std::string(helper.registers[1])};
+    for (const std::string_view kept : helper.keeps) {
         if (!kept.empty()) external.keeps.emplace_back(kept);
     }
-    return {.name = std::string(recipe.name),
+    return {.name = std::string(helper.name),
             .parameters = {type, second},
             .result = type,
             .external = std::move(external)};

@@ -133,7 +133,7 @@ private:
                                      op.mnemonic != Mnemonic::push && op.mnemonic != Mnemonic::pop;
             if (!is_harmless || !spares_flags(op, flag_of(block.condition) | live[block.successors[1 - edge]]))
                 return false;
-            cycles += task_.prices(op).cycles;
+            cycles += static_cast<float>(task_.prices(op).cycles);
         }
         const float saved = jump_bytes + jump_cycles * block.weight * std::min(block.odds[0], block.odds[1]);
         if (cycles * block.weight * block.odds[1 - edge] > saved) return false;
@@ -178,9 +178,9 @@ private:
         const CodeBlock& block = blocks_[one];
         const std::size_t length = common_end(one, other);
         // What the exit saves, less the new jump.
-        float gain = block.exit == Exit::leave ? -1 : block.exit == Exit::branch ? 1 : 0;
+        float gain = block.exit == Exit::jump ? 0 : block.exit == Exit::leave ? -1.0F : 1.0F;
         for (std::size_t at = block.lines.size() - length; at < block.lines.size(); ++at)
-            gain += task_.prices(block.lines[at].op).bytes;
+            gain += task_.prices(block.lines[at].op).at(0);
         if (length == block.lines.size() || length == blocks_[other].lines.size()) gain += 1;
         const float added_jumps = block.exit == Exit::jump ? 0.5F : 1;
         return gain - added_jumps * jump_cycles * std::min(block.weight, blocks_[other].weight);

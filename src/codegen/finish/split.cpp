@@ -88,6 +88,7 @@ std::vector<Listing> cut_up(const Listing& listing, int& wanted, assembly::Progr
 }  // namespace
 
 void split_for_gaps(std::vector<Listing>& listings, int gap_bytes, assembly::Program& program) {
+    gap_bytes += gap_bytes / 8;  // so that there is a choice of sizes
     std::vector<std::pair<int, std::size_t>> long_ones;
     for (std::size_t at = 0; at < listings.size(); ++at) {
         const int size = offsets_in(listings[at], program.cpu).back();

@@ -52,7 +52,7 @@ std::optional<Recipe> in_place(const Step& step) {
     if (!step.y.is_number() || step.gives_carry) return std::nullopt;
     const int number = step.y.number();
     switch (step.action) {
-        case Action::add: return counting(static_cast<std::int8_t>(number), 3);
+        case Action::add: return counting(step.y.signed_number(), 3);
         case Action::add_carry:
             if (number == 0xFF) return Recipe{.mnemonic = Mnemonic::dec, .guard = Condition::nc};
             [[fallthrough]];

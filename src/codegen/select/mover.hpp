@@ -53,6 +53,12 @@ struct Path {
     bool is_free(Mask registers) const { return (locked & registers) == 0; }
 };
 
+/// Carries on with just these locked.
+inline Path relocked(Path path, Mask locked) {
+    path.locked = locked;
+    return path;
+}
+
 using Then = Continuation<Path>;
 using ThenWith = Continuation<Path, const Arg&>;
 

@@ -7,8 +7,6 @@
 
 namespace pulo::codegen {
 
-using PerRegister = std::array<float, register_count>;
-
 struct Wish {
     Byte value;
     float need = 0;    ///< about how many loads it would save to have it in a register

@@ -6,8 +6,10 @@ namespace pulo::codegen {
 
 float roll(Dice& dice) {
     constexpr unsigned steps = 1U << 16U;
-    return static_cast<float>(dice() / 64 % steps) / steps;
+    return static_cast<float>(pick(dice, steps)) / steps;
 }
+
+std::size_t pick(Dice& dice, std::size_t count) { return dice() / 64 % count; }
 
 bool Proposer::may_hold(Reg reg, Byte value) const {
     return has(task_.usable(), reg) && !(has(pair_bits(H), reg) && task_.routine.is_indexed(value));
@@ -19,7 +21,8 @@ void Proposer::place(State& state, const Wish& wish, Mask among, float noise) {
     float best_score = 0;
     for_each_register(among & state.find({}), [&](Reg reg) {
         if (!may_hold(reg, wish.value)) return;
-        const float score = 2 * wish.in[reg] - 0.7F * outlook_.demand(reg) - (reg >= IXH ? 1 : 0) + noise * roll(dice_);
+        const float score =
+            2 * wish.in[reg] - 0.7F * outlook_.demand(reg) - (reg >= IXH ? 1.0F : 0) + noise * roll(dice_);
         if (!best || score > best_score) std::tie(best, best_score) = std::pair(reg, score);
     });
     if (best) state.set(*best, wish.value, wish.value.is_variable());
@@ -43,7 +46,7 @@ State Proposer::fresh(float noise) {
 
 Reg Proposer::any_register() {
     const std::size_t count = has(task_.usable(), IXL) && roll(dice_) < 0.5F ? register_count : std::size_t{IXH};
-    return all_registers[dice_() / 64 % count];
+    return all_registers[pick(dice_, count)];
 }
 
 /// The more needed, the likelier.

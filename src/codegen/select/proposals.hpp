@@ -12,6 +12,8 @@ using Dice = std::minstd_rand;
 
 /// A number from 0 up to 1.
 float roll(Dice& dice);
+/// A whole number below `count`.
+std::size_t pick(Dice& dice, std::size_t count);
 
 class Proposer {
 public:

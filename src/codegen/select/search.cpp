@@ -135,7 +135,7 @@ float estimate_edge(const Task& task, const State& from, const State& to, const 
             if ((sources & main_registers) == 0) cost += rates.move;
             const bool is_roundabout =
                 reg >= IXH ? (sources & ~pair_bits(H)) == 0 : has(pair_bits(H), reg) && (sources & main_registers) == 0;
-            if (is_roundabout) cost += rates.move * (to.holds[A].exists() ? 3 : 1);
+            if (is_roundabout) cost += rates.move * (to.holds[A].exists() ? 3.0F : 1.0F);
             const Reg source = first_of(sources);
             if (before.exists() && to.holds[source] == before) cost += rates.move * 0.7F;
         } else if (value.is_constant()) {

@@ -8,6 +8,8 @@
 
 namespace pulo::codegen {
 
+using PerRegister = std::array<float, register_count>;
+
 /// A living variable is in its slot unless a register holds it and is dirty. Constants and cells are only ever copies.
 struct State {
     std::array<Byte, register_count> holds;

@@ -60,7 +60,7 @@ private:
         if (start == nullptr || start->action != Action::copy || !start->x.is_constant() ||
             start->x.kind() != test.y.kind())
             return usual_rounds;
-        const int stride = static_cast<std::int8_t>(count->y.number());
+        const int stride = count->y.signed_number();
         const int distance = ((test.y.offset() - start->x.offset()) * (stride < 0 ? -1 : 1) - 1) & 0xFF;
         return std::min(most_rounds, static_cast<float>(distance + 1) / static_cast<float>(std::abs(stride)));
     }
@@ -77,7 +77,7 @@ private:
         if (innermost_[from] != nullptr && !std::ranges::binary_search(*innermost_[from], to)) {
             const std::optional<float> rounds = counted_rounds(from);
             return rounds ? 1 / std::max(*rounds - 1, 1.0F)
-                          : early_exit_odds * (has_counter(*innermost_[from]) ? 1 : 2);
+                          : early_exit_odds * (has_counter(*innermost_[from]) ? 1.0F : 2.0F);
         }
         const auto is_cold_call = [&](const Step& step) {
             return step.action == Action::call && module_.functions[step.callee].heat == ir::Heat::cold;

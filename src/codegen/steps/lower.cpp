@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "codegen/steps/focus.hpp"
-#include "codegen/steps/values.hpp"
+#include "codegen/steps/access.hpp"
 #include "ir/edit.hpp"
 #include "ir/ops.hpp"
 #include "ir/uses.hpp"
@@ -25,13 +24,10 @@ public:
           uses_(function_),
           build_(routine_, dominators_),
           values_(function_, dominators_, surroundings.layout, build_),
+          accesses_(function_, dominators_, surroundings, routine_, build_, values_),
           carriers_(function_.values.size()) {}
 
     Routine run() {
-        if (around_.layout.focus) {
-            routine_.focus = around_.layout.focus->index;
-            focused_ = find_focused(function_, dominators_, *routine_.focus, around_.effects);
-        }
         routine_.blocks.resize(function_.blocks.size() + 1);
         for (const Type type : function_.parameters) {
             const Word parameter = new_word(type);
@@ -78,10 +74,10 @@ private:
             case ir::Op::low: return widened(operand(0).low);
             case ir::Op::high: return widened(operand(0).high);
             case ir::Op::pair: return {operand(0).low, operand(1).low};
-            case ir::Op::load: return copied(cells_of(value));
-            case ir::Op::peek: return copied(widened(raw_cell(operand(0))));
-            case ir::Op::store: store(operand(0), cells_of(value)); break;
-            case ir::Op::poke: store(operand(0), widened(raw_cell(operand(1)))); break;
+            case ir::Op::load: return copied(accesses_.cells_of(value));
+            case ir::Op::peek: return copied(accesses_.raw_cell(operand(0)));
+            case ir::Op::store: store(operand(0), accesses_.cells_of(value)); break;
+            case ir::Op::poke: store(operand(0), accesses_.raw_cell(operand(1))); break;
             case ir::Op::call: return call(instruction);
             case ir::Op::check: break;
             case ir::Op::jump: finish({Action::jump}, {edge(0)}); break;
@@ -134,78 +130,6 @@ private:
         if (op <= ir::Op::at_least_unsigned) return build_.less(x, y, op == ir::Op::at_least_unsigned);
         const bool is_word = function_.values[comparison.operands[0]].type == Type::word;
         return build_.less_signed(x, y, is_word, op == ir::Op::at_least_signed);
-    }
-
-    Byte add_cell(const Cell& cell) {
-        routine_.cells.push_back(cell);
-        return Byte::cell(routine_.cells.size() - 1);
-    }
-
-    Byte add_element(Cell cell, ValueId access) {
-        const Row& row = around_.layout.row_of({*cell.global, cell.part});
-        if (focused_.contains(access) && row.anchor == around_.layout.focus->anchor) {
-            const Word displacement = Word::of(row.offset - around_.layout.focus->centre + Layout::iy_offset);
-            cell = {.address = displacement,
-                    .global = cell.global,
-                    .part = cell.part,
-                    .exposed = cell.exposed,
-                    .reach = Cell::Reach::from_ix};
-        }
-        return add_cell(cell);
-    }
-
-    Byte raw_cell(Word address) { return add_cell({.address = address, .exposed = true, .fleeting = true}); }
-
-    Word element_address(const Row& row, std::optional<ValueId> subscript) {
-        const Word start = around_.layout.address(row, 0);
-        if (!subscript) return start;
-        if (const auto fixed = ir::constant_of(function_, *subscript))
-            return around_.layout.address(row, *fixed * row.stride);
-        if (can_bias(row, function_.values[*subscript].type)) {
-            const Word address = values_.biased(*subscript, &row);
-            return row.within_page ? Word{address.low, start.high} : address;
-        }
-        const Word position = word(*subscript);
-        if (!row.within_page) return build_.add(build_.shift_left(position, row.stride - 1), start);
-        return {build_.add(build_.shift_left(position.low, row.stride - 1), start.low), start.high};
-    }
-
-    /// The one or two cells that a load or store reaches.
-    Word cells_of(ValueId value) {
-        const ir::Instruction& access = function_.values[value];
-        const ir::Global& global = around_.module.globals[access.global];
-        if (routine_.focus == access.global)
-            return widened(add_cell({.address = Word::of(0), .global = access.global, .reach = Cell::Reach::in_ixl}));
-        const std::optional<ValueId> subscript = ir::index_of(access);
-        const std::optional<std::uint16_t> position = subscript ? ir::constant_of(function_, *subscript) : 0;
-        const Row& row = around_.layout.row_of({access.global, 0});
-        Cell cell{element_address(row, subscript), access.global, 0, global.exposed && !global.constant,
-                  global.at.has_value()};
-        const bool is_low_half = row.within_page && row.stride == 2;
-        const std::optional<int> start = row.anchor ? around_.layout.anchors[*row.anchor].page_offset : std::nullopt;
-        const bool is_near = row.anchor == Layout::near && position;
-        const bool has_room = start && *start + row.size < 0x100;
-        const auto is_last = [&](int half) {
-            return row.offset + *position * row.stride + half + 1 >= around_.layout.near_size;
-        };
-        cell.page_goes_on = has_room || is_low_half || (is_near && !is_last(0));
-        cell.page_goes_back = is_near && row.offset > 0;
-        const Byte low = add_element(cell, value);
-        if (global.type == Type::byte) return widened(low);
-
-        cell.part = 1;
-        cell.page_goes_on = has_room || (is_near && !is_last(1));
-        cell.page_goes_back = is_low_half;
-        if (row.is_plane) {
-            cell.address = element_address(around_.layout.row_of({access.global, 1}), subscript);
-        } else if (position) {
-            cell.address = around_.layout.address(row, *position * 2 + 1);
-        } else if (row.within_page) {
-            cell.address.low = build_.add(cell.address.low, Byte::of(1));
-        } else {
-            cell.address = build_.add(cell.address, Word::of(1));
-        }
-        return {low, add_element(cell, value)};
     }
 
     void store(Word value, Word cells) {
@@ -363,7 +287,7 @@ private:
     Routine routine_;
     Builder build_;
     Values values_;
-    ir::IdSet<ValueId> focused_;
+    Accesses accesses_;
     BlockId block_{};
     Table<ValueId, Word> carriers_;  ///< what the edges into a phi's block set
 };

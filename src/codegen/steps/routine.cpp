@@ -20,8 +20,10 @@ bool Routine::changes(const Step& step, Byte value) const {
     const Cell& place = cell(value);
     if (changes(step, place.address.low) || changes(step, place.address.high)) return true;
     if (place.reach == Cell::Reach::from_ix) {
-        if (step.action == Action::store && cell(step.y).reach == Cell::Reach::in_ixl) return true;
-        if (step.action == Action::call && step.effects->writes.contains(*focus)) return true;
+        const bool moves_focus = step.action == Action::store
+                                     ? cell(step.y).reach == Cell::Reach::in_ixl
+                                     : step.action == Action::call && step.effects->writes.contains(*focus);
+        if (moves_focus) return true;
     }
     if (step.action == Action::store) return may_overlap(place, cell(step.y));
     return step.action == Action::call && (place.fleeting || step.effects->writes.contains(*place.global));
