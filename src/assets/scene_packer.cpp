@@ -24,8 +24,7 @@ std::int64_t star_kind(const Stage& stage) {
 
 std::optional<Art> read_loading_screen(const Stage& stage) {
     const front::Setting& file = setting(stage.catalogue.settings, "loading_screen");
-    if (file.text.empty()) return std::nullopt;
-    const Sheet* sheet = stage.gallery.sheet(stage.gallery.resolve(file.span, file.text), file.span);
+    const Sheet* sheet = stage.sheet_named(file);
     if (sheet == nullptr) return std::nullopt;
     if (sheet->art.width() <= spectrum_screen.width && sheet->art.height() <= spectrum_screen.height) return sheet->art;
     stage.diagnostics.error(file.span, "'{}' is {} by {} pixels, and a loading screen can be {} by {}; make it smaller",

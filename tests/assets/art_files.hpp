@@ -55,7 +55,8 @@ public:
         int lift = 0;
     };
 
-    AsepriteFile(int width, int height, int bits = 32, int flags = 1) : width_(width), height_(height), bits_(bits), flags_(flags) {}
+    AsepriteFile(int width, int height, int bits = 32, int flags = 1)
+        : width_(width), height_(height), bits_(bits), flags_(flags) {}
 
     AsepriteFile& frame(int milliseconds = 100);
     AsepriteFile& chunk(int type, const std::string& body);

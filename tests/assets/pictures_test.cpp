@@ -14,7 +14,8 @@ using ::testing::HasSubstr;
 std::vector<PngForm> png_forms(int least_depth) {
     std::vector<PngForm> forms;
     for (const int depth : {1, 2, 4, 8, 16}) {
-        for (const auto type : {PngForm::grey, PngForm::colour, PngForm::indexed, PngForm::grey_alpha, PngForm::colour_alpha}) {
+        for (const auto type :
+             {PngForm::grey, PngForm::colour, PngForm::indexed, PngForm::grey_alpha, PngForm::colour_alpha}) {
             const bool exists = type == PngForm::grey || (type == PngForm::indexed ? depth <= 8 : depth >= 8);
             if (exists && depth >= least_depth) forms.insert(forms.end(), {{type, depth, false}, {type, depth, true}});
         }
@@ -25,16 +26,21 @@ std::vector<PngForm> png_forms(int least_depth) {
 Image grey_figure() { return drawn({"..kkkk..k", ".kwwwwk..", "kwdwwdwk.", "kwwwwwwk.", ".kddddk..", "..k..k..w"}); }
 
 TEST(Png, EveryFormGivesTheSamePixels) {
-    for (const PngForm form : png_forms(2)) EXPECT_EQ(letters(read_png(png_in_form(grey_figure(), form)).value()), letters(grey_figure()));
+    for (const PngForm form : png_forms(2))
+        EXPECT_EQ(letters(read_png(png_in_form(grey_figure(), form)).value()), letters(grey_figure()));
     const Image two_colours = drawn({"kwkwwkkkw", "wwkkwkwkk"});
-    for (const PngForm form : png_forms(1)) EXPECT_EQ(letters(read_png(png_in_form(two_colours, form)).value()), letters(two_colours));
+    for (const PngForm form : png_forms(1))
+        EXPECT_EQ(letters(read_png(png_in_form(two_colours, form)).value()), letters(two_colours));
 }
 
 TEST(Png, EveryFormGivesTheSameCartridge) {
     const auto cartridge = [](PngForm form) {
-        const std::string game = "use stage\nactor Actor {}\npicture one { file \"a.png\" }\n"
-                                 "function main() {\nstart_scene()\ndraw_sprite(0, 40, 40, 0)\nshow_scene()\n}";
-        return build({"game.pulo", {{"game.pulo", game}, {"a.png", png_in_form(grey_figure(), form)}}}, {Platform::gb}).value.value().file;
+        const std::string game =
+            "use stage\nactor Actor {}\npicture one { file \"a.png\" }\n"
+            "function main() {\nstart_scene()\ndraw_sprite(0, 40, 40, 0)\nshow_scene()\n}";
+        return build({"game.pulo", {{"game.pulo", game}, {"a.png", png_in_form(grey_figure(), form)}}}, {Platform::gb})
+            .value.value()
+            .file;
     };
     const std::string usual = cartridge({});
     EXPECT_TRUE(cartridge({PngForm::indexed, 2, true}) == usual);
@@ -45,7 +51,8 @@ TEST(Png, WhatIsWrittenReadsBackWithFewColoursOrMany) {
     EXPECT_EQ(letters(read_png(write_png(grey_figure())).value()), letters(grey_figure()));
     for (const unsigned colours : {256U, 257U}) {
         Image image(600, 500);  // more than one band
-        for (unsigned n = 0; n < colours; ++n) image.pixels[image.pixels.size() - 1 - n] = n == 0 ? Colour{} : rgb(n * 999);
+        for (unsigned n = 0; n < colours; ++n)
+            image.pixels[image.pixels.size() - 1 - n] = n == 0 ? Colour{} : rgb(n * 999);
         EXPECT_TRUE(read_png(write_png(image)).value() == image);
     }
 }
@@ -64,7 +71,13 @@ std::string shown(const AsepriteFile& file) {
 
 TEST(Aseprite, MergesVisibleLayersAndClipsCels) {
     AsepriteFile file(3, 1);
-    file.frame().layer({}).layer({}).layer({.flags = 0}).layer({.flags = 1 | 64}).layer({.flags = 0, .type = 1}).layer({.depth = 1});
+    file.frame()
+        .layer({})
+        .layer({})
+        .layer({.flags = 0})
+        .layer({.flags = 1 | 64})
+        .layer({.flags = 0, .type = 1})
+        .layer({.depth = 1});
     file.cel({0}, drawn({"rr"})).cel({1, -1, -1}, drawn({"www", "w.g"}));
     for (const int unseen : {2, 3, 5}) file.cel({unseen}, drawn({"bbb"}));
     EXPECT_EQ(shown(file), "rg.");
@@ -104,26 +117,34 @@ TEST(Aseprite, GivesGroupsAnOpacityOnlyIfTheHeaderSaysSo) {
 
 TEST(Aseprite, ReadsIndexesAndGreys) {
     const std::string pixels = word(2) + word(1) + word(0x0100);
-    const std::string palette = long_word(2) + long_word(0) + long_word(1) + std::string(8, '\0') + word(1) + rgba_bytes(drawn({"b"})) + word(1) +
-                                "x" + word(0) + rgba_bytes(drawn({"r"}));
+    const std::string palette = long_word(2) + long_word(0) + long_word(1) + std::string(8, '\0') + word(1) +
+                                rgba_bytes(drawn({"b"})) + word(1) + "x" + word(0) + rgba_bytes(drawn({"r"}));
     EXPECT_EQ(shown(AsepriteFile(2, 1, 8).frame().chunk(0x2019, palette).layer({}).cel({}, 0, pixels)), ".r");
-    EXPECT_EQ(shown(AsepriteFile(2, 1, 8).frame().chunk(0x2019, palette).layer({.flags = 1 | 8}).cel({}, 0, pixels)), "br");
+    EXPECT_EQ(shown(AsepriteFile(2, 1, 8).frame().chunk(0x2019, palette).layer({.flags = 1 | 8}).cel({}, 0, pixels)),
+              "br");
     const std::string old_palette = word(1) + word(0x0101) + little_endian(0x003F00, 3);
     EXPECT_EQ(shown(AsepriteFile(2, 1, 8).frame().chunk(0x0011, old_palette).layer({}).cel({}, 0, pixels)), ".g");
-    EXPECT_EQ(shown(AsepriteFile(2, 1, 16).frame().layer({}).cel({}, 0, word(2) + word(1) + long_word(0x00FFFF55))), "d.");
+    EXPECT_EQ(shown(AsepriteFile(2, 1, 16).frame().layer({}).cel({}, 0, word(2) + word(1) + long_word(0x00FFFF55))),
+              "d.");
 }
 
 TEST(Aseprite, DrawsTileMapsWithTheirFlips) {
     const std::string tiles = deflated(rgba_bytes(drawn({"..", "..", "rg", "bw"})));
-    const std::string tileset = long_word(0) + long_word(6) + long_word(2) + word(2) + word(2) + std::string(16, '\0') + word(0) + long_word(tiles.size()) + tiles;
-    const std::string map = word(3) + word(1) + word(32) + long_word(0x1FFFFFFF) + long_word(0x80000000) + long_word(0x40000000) +
-                            long_word(0x20000000) + std::string(10, '\0') + deflated(long_word(0x80000001) + long_word(0) + long_word(0x20000001));
-    EXPECT_EQ(shown(AsepriteFile(6, 2).frame().chunk(0x2023, tileset).layer({.type = 2}).cel({}, 3, map)), "gr..rb|wb..gw");
+    const std::string tileset = long_word(0) + long_word(6) + long_word(2) + word(2) + word(2) + std::string(16, '\0') +
+                                word(0) + long_word(tiles.size()) + tiles;
+    const std::string map = word(3) + word(1) + word(32) + long_word(0x1FFFFFFF) + long_word(0x80000000) +
+                            long_word(0x40000000) + long_word(0x20000000) + std::string(10, '\0') +
+                            deflated(long_word(0x80000001) + long_word(0) + long_word(0x20000001));
+    EXPECT_EQ(shown(AsepriteFile(6, 2).frame().chunk(0x2023, tileset).layer({.type = 2}).cel({}, 3, map)),
+              "gr..rb|wb..gw");
 }
 
 TEST(Aseprite, TagsPlayInTheirDirection) {
     const auto order = [](int direction, int passes) {
-        return aseprite::read(AsepriteFile(1, 1).frame().tag("t", 1, 3, direction, passes).frame().frame().frame().bytes())->tags.at(0).frames;
+        return aseprite::read(
+                   AsepriteFile(1, 1).frame().tag("t", 1, 3, direction, passes).frame().frame().frame().bytes())
+            ->tags.at(0)
+            .frames;
     };
     EXPECT_THAT(order(0, 0), ElementsAre(1, 2, 3));
     EXPECT_THAT(order(1, 2), ElementsAre(3, 2, 1, 3, 2, 1));
@@ -133,8 +154,10 @@ TEST(Aseprite, TagsPlayInTheirDirection) {
 
 TEST(Aseprite, IsRefusedIfHugeOrCutShort) {
     EXPECT_THAT(shown(AsepriteFile(60000, 60000).frame()), HasSubstr("the limit"));
-    EXPECT_THAT(shown(AsepriteFile(1, 1).frame().layer({}).cel({}, 2, word(60000) + word(60000))), HasSubstr("the limit"));
-    EXPECT_THAT(shown(AsepriteFile(1, 1).frame().layer({}).cel({}, 2, word(2) + word(2) + deflated("abcd"))), HasSubstr("damaged"));
+    EXPECT_THAT(shown(AsepriteFile(1, 1).frame().layer({}).cel({}, 2, word(60000) + word(60000))),
+                HasSubstr("the limit"));
+    EXPECT_THAT(shown(AsepriteFile(1, 1).frame().layer({}).cel({}, 2, word(2) + word(2) + deflated("abcd"))),
+                HasSubstr("damaged"));
     const std::string whole = AsepriteFile(2, 1).frame().layer({}).cel({}, drawn({"rg"})).bytes();
     for (std::size_t size = 0; size < whole.size(); ++size) EXPECT_FALSE(aseprite::read(whole.substr(0, size)));
 }

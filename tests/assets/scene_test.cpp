@@ -261,6 +261,11 @@ TEST(TiledLevel, NothingIsLeftOutInSilence) {
     }
 }
 
+TEST(TiledLevel, TheLegendCanPassOverAClass) {
+    const std::string map = level_in_tiled("<objectgroup><object type='Note'/></objectgroup>");
+    EXPECT_EQ(compiled("level One { file \"m.tmx\"\nlegend { \"Note\" none } }", {{"m.tmx", map}}).messages, "");
+}
+
 TEST(PictureLevel, TakesBehaviourFromItsTilesetOrFromAMapLaidOverIt) {
     const Playing game(
         std::string(

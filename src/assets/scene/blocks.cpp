@@ -82,9 +82,11 @@ void Blocks::report_overflow(const Plan& plan, std::size_t place, Span span) con
     for (const Piece& piece : plan.places()[place]) {
         if (piece.art != nullptr) source = ", with " + piece.art->common.origin.describe(-piece.x, -piece.y);
     }
-    stage_.diagnostics.error(span, "there are too many tiles: a game can have {0} different ones of {1} by {1} pixels, and they run out "
-                             "in this map's column {2}, row {3}{4}; repeat more of them, or lay fewer kinds over one another",
-                             id_count, side, place % columns, place / columns, source);
+    stage_.diagnostics.error(
+        span,
+        "there are too many tiles: a game can have {0} different ones of {1} by {1} pixels, and they run out "
+        "in this map's column {2}, row {3}{4}; repeat more of them, or lay fewer kinds over one another",
+        id_count, side, place % columns, place / columns, source);
 }
 
 CellMap Blocks::cells_of(const Plan& plan, ByteView blocks) const {

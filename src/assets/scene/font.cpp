@@ -33,8 +33,7 @@ std::u32string characters_in_use(const Stage& stage) {
 
 const Sheet* font_sheet(const Stage& stage) {
     const front::Setting& file = setting(stage.catalogue.settings, "font");
-    const Sheet* sheet =
-        file.text.empty() ? nullptr : stage.gallery.sheet(stage.gallery.resolve(file.span, file.text), file.span);
+    const Sheet* sheet = stage.sheet_named(file);
     if (sheet != nullptr) {
         if (sheet->art.width() % cell_size == 0 && sheet->art.height() % cell_size == 0) return sheet;
         stage.diagnostics.error(file.span, "'{}' is {} by {} pixels; a font must be made of characters of 8 by 8",

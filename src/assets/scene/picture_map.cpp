@@ -8,8 +8,7 @@ namespace {
 std::map<Image, Meaning> meanings_by_pixels(const LevelSource& source) {
     const Stage& stage = source.stage;
     const front::Setting& file = setting(source.level, "tileset");
-    const Sheet* sheet =
-        file.text.empty() ? nullptr : stage.gallery.sheet(stage.gallery.resolve(file.span, file.text), file.span);
+    const Sheet* sheet = stage.sheet_named(file);
     std::map<Image, Meaning> meanings;
     if (sheet == nullptr) return meanings;
     const Frames tiles{&sheet->art, {stage.tile_size, stage.tile_size}};
@@ -27,7 +26,7 @@ std::map<Image, Meaning> meanings_by_pixels(const LevelSource& source) {
 
 std::optional<Plan> plan_picture_map(const LevelSource& source, const front::Setting& file) {
     const Stage& stage = source.stage;
-    const Sheet* sheet = stage.gallery.sheet(stage.gallery.resolve(file.span, file.text), file.span);
+    const Sheet* sheet = stage.sheet_named(file);
     if (sheet == nullptr) return std::nullopt;
     const Art& whole = sheet->art;
     const int size = stage.tile_size;

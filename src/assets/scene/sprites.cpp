@@ -95,16 +95,20 @@ private:
         if (!frames) return std::nullopt;
         const std::optional<Tag> chosen = choose(picture, *sheet, *frames, tag);
         const Span span = setting(picture, "file").span;
-        if (!chosen || !has_room(chosen->frames.size() * (number(picture, "then_mirrored") != 0 ? 2 : 1), span)) return std::nullopt;
+        if (!chosen || !has_room(chosen->frames.size() * (number(picture, "then_mirrored") != 0 ? 2 : 1), span))
+            return std::nullopt;
         const Result<std::vector<Pose>> poses = trim(*frames, chosen->frames);
         if (!poses) {
-            stage_.diagnostics.error(span, "in '{0}', {1}, and the limit is {2} by {2}; draw it smaller, or cut it up with 'size'",
-                                     path, poses.error(), largest_frame);
+            stage_.diagnostics.error(
+                span, "in '{0}', {1}, and the limit is {2} by {2}; draw it smaller, or cut it up with 'size'", path,
+                poses.error(), largest_frame);
             return std::nullopt;
         }
-        add_steps(picture, *poses, *chosen, keeps_own_frames(*sheet, *frames) ? sheet->milliseconds : std::vector<int>());
+        add_steps(picture, *poses, *chosen,
+                  keeps_own_frames(*sheet, *frames) ? sheet->milliseconds : std::vector<int>());
         const Art& first = poses->front().art;
-        if (is_opaque(sheet->art.common.image) && needs_key_colour(first.common.image) && !setting(picture, "key_colour").given) {
+        if (is_opaque(sheet->art.common.image) && needs_key_colour(first.common.image) &&
+            !setting(picture, "key_colour").given) {
             stage_.diagnostics.warning(span,
                                        "'{0}' has no transparent pixels, so it is drawn in a box; declare a picture "
                                        "with key_colour \"{1}\", or with key_colour \"\" to keep the box",
@@ -183,14 +187,16 @@ private:
     }
 
     /// `milliseconds` is by frame of the file, or empty.
-    void add_steps(const front::Member& picture, const std::vector<Pose>& poses, const Tag& chosen, const std::vector<int>& milliseconds) {
+    void add_steps(const front::Member& picture, const std::vector<Pose>& poses, const Tag& chosen,
+                   const std::vector<int>& milliseconds) {
         const std::size_t first = steps_.size();
         for (const bool mirrored : {false, true}) {
             if (mirrored && number(picture, "then_mirrored") == 0) break;
             for (std::size_t n = 0; n < poses.size(); ++n) {
                 Step step = store(poses[n].art, setting(picture, "file").span);
                 if (mirrored) step.flips ^= flip_x;
-                step.ticks = ticks(picture, milliseconds.empty() ? 0 : milliseconds[static_cast<std::size_t>(chosen.frames[n])]);
+                step.ticks =
+                    ticks(picture, milliseconds.empty() ? 0 : milliseconds[static_cast<std::size_t>(chosen.frames[n])]);
                 step.next = static_cast<std::uint8_t>(steps_.size() + 1);
                 steps_.push_back(step);
                 shifts_.push_back(mirrored ? -poses[n].shift : poses[n].shift);

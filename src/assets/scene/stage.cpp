@@ -68,6 +68,10 @@ std::optional<Colour> Stage::colour_in(const front::Setting& text) const {
     return std::nullopt;
 }
 
+const Sheet* Stage::sheet_named(const front::Setting& file) const {
+    return file.text.empty() ? nullptr : gallery.sheet(gallery.resolve(file.span, file.text), file.span);
+}
+
 const Sheet* Stage::sheet_of(const front::Member& member, const std::string& path) const {
     const Span span = setting(member, "file").span;
     const std::string file = gallery.resolve(span, path);

@@ -48,6 +48,8 @@ struct Stage {
     std::span<const front::Member> family(std::string_view name) const;
     /// Reports a text that is no colour. Nothing for that, or for an empty text.
     std::optional<Colour> colour_in(const front::Setting& text) const;
+    /// The picture that a setting names, or null.
+    const Sheet* sheet_named(const front::Setting& file) const;
     /// The picture that a member names, without its key colour, or null.
     const Sheet* sheet_of(const front::Member& member, const std::string& path) const;
     /// False, with an error, if there is no such frame.

@@ -19,7 +19,6 @@ Rectangle level_area(const tiled::Map& map) {
         if (layer.visible) places = united(places, layer.used_places());
     }
     places = places.empty() ? map.places : places;
-    const auto tiles_to = [](int pixel, int size) { return pixel / size - (pixel % size < 0 ? 1 : 0); };
     for (const tiled::Layer& layer : map.layers) {
         for (const tiled::Object& object : layer.objects) {
             if (layer.visible)
@@ -157,7 +156,8 @@ private:
         if (!meaning && unknown_classes_.insert(name).second) {
             std::string hint = did_you_mean(name, source_.legend.classes());
             if (hint.empty())
-                hint = fmt::format("; declare one, or add a line such as: legend {{ \"{}\" wall }}", name);
+                hint = fmt::format("; declare one, or say in the legend what it is, as in \"{0}\" wall or \"{0}\" none",
+                                   name);
             diagnostics_.warning(span, "the class '{}' does nothing, as the game has no tile or actor of that name{}",
                                  name, hint);
         }

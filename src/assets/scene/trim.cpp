@@ -27,7 +27,8 @@ Result<std::vector<Pose>> trim(const Frames& frames, std::span<const int> chosen
     }
     std::vector<Rectangle> parts;
     int ground = 1;
-    for (int frame = 0; frame < frames.count(); ++frame) ground = std::max(ground, parts.emplace_back(drawn_part(frames[frame])).bottom());
+    for (int frame = 0; frame < frames.count(); ++frame)
+        ground = std::max(ground, parts.emplace_back(drawn_part(frames[frame])).bottom());
 
     const int middle = canvas_width / 2;
     Size size{2, 1};
@@ -36,7 +37,8 @@ Result<std::vector<Pose>> trim(const Frames& frames, std::span<const int> chosen
         if (part.empty()) continue;
         const bool is_in_reach = std::abs(part.x + part.width / 2 - middle) <= 3 * largest_frame;  // a shift is a byte
         if (part.width > largest_frame || ground - part.y > largest_frame || !is_in_reach) {
-            return failure(fmt::format("frame {} needs {} by {} pixels", frame, is_in_reach ? part.width : canvas_width, ground - part.y));
+            return failure(fmt::format("frame {} needs {} by {} pixels", frame, is_in_reach ? part.width : canvas_width,
+                                       ground - part.y));
         }
         const int centred_width = 2 * std::max(middle - part.x, part.right() - middle);
         size = {std::clamp(centred_width, size.width, largest_frame), std::max(size.height, ground - part.y)};

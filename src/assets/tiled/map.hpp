@@ -122,6 +122,8 @@ struct Map {
 
 int nearest_pixel(double place);
 
+constexpr int floor_divide(int value, int divisor) { return value / divisor - (value % divisor < 0 ? 1 : 0); }
+
 /// By its extension.
 bool is_map_file(const std::string& path);
 

@@ -7,8 +7,6 @@
 namespace pulo::assets::tiled {
 namespace {
 
-int floor_divide(int value, int divisor) { return value / divisor - (value % divisor < 0 ? 1 : 0); }
-
 /// Where a tile lies in its tileset's one picture. Empty if the picture has no such tile.
 Rectangle part_of_sheet(const Tileset& tileset, const Art& sheet, std::uint32_t id) {
     const int across = tileset.tile_width + tileset.spacing;
