@@ -69,7 +69,8 @@ TEST(Tiled, ReadsEveryEncodingAsXmlAndAsJson) {
             fmt::format("<data encoding='base64' compression='{}'>\n {}\n</data>", compression, text);
         EXPECT_EQ(previewed("m.tmx", tmx(layer_of(data))), expected);
         const std::string json = fmt::format(
-            R"({{"compression": "{}", "data": "{}", "encoding": "base64", "type": "tilelayer", "width": 2, "height": 1}})",
+            R"({{"compression": "{}", "data": "{}", "encoding": "base64",
+                "type": "tilelayer", "width": 2, "height": 1}})",
             compression, text);
         EXPECT_EQ(previewed("m.json", tmj(json)), expected);
     }
@@ -89,7 +90,8 @@ TEST(Tiled, CutsAnExternalTilesetByMarginSpacingAndKey) {
          "<tileset tilewidth='2' tileheight='2' margin='1' spacing='1'><image source='a.png' "
          "trans='ff00ff'/></tileset>"},
         {"sets/a.tsj",
-         R"({"tilewidth": 2, "tileheight": 2, "margin": 1, "spacing": 1, "image": "a.png", "transparentcolor": "#ff00ff"})"},
+         R"({"tilewidth": 2, "tileheight": 2, "margin": 1, "spacing": 1,
+             "image": "a.png", "transparentcolor": "#ff00ff"})"},
         {"sets/a.png", write_png(drawn({"kkkkkk", "krrkgm", "krrkgg"}))}};
     for (const std::string_view name : {"sets/a.tsx", "sets\\a.tsj"}) {
         EXPECT_EQ(

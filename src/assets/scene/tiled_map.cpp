@@ -21,9 +21,9 @@ Rectangle level_area(const tiled::Map& map) {
     places = places.empty() ? map.places : places;
     for (const tiled::Layer& layer : map.layers) {
         for (const tiled::Object& object : layer.objects) {
-            if (layer.visible)
-                places = united(
-                    places, {tiles_to(object.area.x, map.tile_width), tiles_to(object.area.y, map.tile_height), 1, 1});
+            const int column = tiled::floor_divide(object.area.x, map.tile_width);
+            const int row = tiled::floor_divide(object.area.y, map.tile_height);
+            if (layer.visible) places = united(places, {column, row, 1, 1});
         }
     }
     return map.in_pixels(places);
