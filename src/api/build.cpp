@@ -10,10 +10,11 @@
 namespace pulo {
 namespace {
 
-std::optional<Build> build_for_machine(api::Workspace& workspace, const BuildOptions& options) {
+std::optional<Build> build_for_machine(api::Workspace& workspace, const BuildOptions& options,
+                                       api::SettingValues overruled = {}) {
     const Target target = options.platform == Platform::zx ? Target::zx : Target::gb;
     const std::optional<api::Compilation> game =
-        api::compile_for(target, workspace, {.unattended = options.unattended});
+        api::compile_for(target, workspace, {.unattended = options.unattended}, std::move(overruled));
     if (!game) return std::nullopt;
 
     const auto make = target == Target::zx ? targets::zx::build_tape : targets::gb::build_cartridge;
@@ -22,6 +23,15 @@ std::optional<Build> build_for_machine(api::Workspace& workspace, const BuildOpt
     if (!product) return std::nullopt;
     return Build{std::string(as_text(product->file)), std::move(product->symbols), std::move(product->listing),
                  std::move(product->report)};
+}
+
+/// Coarser steps halve the memory that a tape's pictures take.
+Outcome<Build> build_smaller_tape(const Source& source, const BuildOptions& options) {
+    api::Workspace workspace(source);
+    Outcome<Build> built = workspace.outcome(build_for_machine(workspace, options, {{"spectrum_step", 4}}));
+    if (built)
+        built->report += "To fit, things move sideways in steps of 4 pixels and not 2, as with `spectrum_step 4`.\n";
+    return built;
 }
 
 Outcome<Build> build_for_web(const Source& source, const BuildOptions& options) {
@@ -38,6 +48,7 @@ Outcome<Build> build(const Source& source, const BuildOptions& options) {
     if (options.platform == Platform::web) return build_for_web(source, options);
     api::Workspace workspace(source);
     Outcome<Build> built = workspace.outcome(build_for_machine(workspace, options));
+    if (!built && options.platform == Platform::zx) return build_smaller_tape(source, options);
     if (!built && options.platform == Platform::gb) {
         if (const Outcome<Game> game = Game::compile(source); game && game->is_classic()) {
             return api::refuse(

@@ -5,12 +5,13 @@
 
 namespace pulo::api {
 
-std::optional<Compilation> compile_for(Target target, Workspace& workspace, const GameOptions& options) {
+std::optional<Compilation> compile_for(Target target, Workspace& workspace, const GameOptions& options,
+                                       SettingValues overruled) {
     const std::optional<FileId> main = workspace.open_game();
     if (!main) return std::nullopt;
 
     std::string title = workspace.name;
-    front::Options wanted{.target = target, .conditions = options.conditions};
+    front::Options wanted{.target = target, .settings = std::move(overruled), .conditions = options.conditions};
     wanted.packer = [&](const front::Catalogue& catalogue) {
         const auto setting = catalogue.settings.find("title");
         if (setting != catalogue.settings.end() && setting->second.given) title = setting->second.text;

@@ -10,6 +10,8 @@
 
 namespace pulo::api {
 
+using SettingValues = decltype(front::Options::settings);
+
 struct Compilation {
     front::Compiled compiled;
     FileId main = FileId::none;
@@ -17,6 +19,7 @@ struct Compilation {
 };
 
 /// Reads the game, and runs the front end with the packers that it needs on this target, and then the optimiser.
-std::optional<Compilation> compile_for(Target target, Workspace& workspace, const GameOptions& options);
+std::optional<Compilation> compile_for(Target target, Workspace& workspace, const GameOptions& options,
+                                       SettingValues overruled = {});
 
 }  // namespace pulo::api

@@ -78,7 +78,7 @@ struct SceneArt {
     int tile_size = cell_size;
     Colour background;
     std::optional<Colour> spectrum_background;
-    int spectrum_step = 0;
+    int spectrum_step = 2;
     bool endless = false;
     Colour text_ink = rgb(0xFFF8E8);
     Colour text_paper = rgb(0x201830);

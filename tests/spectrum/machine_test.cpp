@@ -80,6 +80,11 @@ TEST(SpectrumMachine, UsesAllOfTheMemory) {
     EXPECT_EQ(on_tape.values.at("sum"), run_program(source, Runner::vm).values.at("sum"));
 }
 
+TEST(SpectrumMachine, KeepsATableThatIsTooLargeForTheLowMemoryInTheHigh) {
+    const std::string table = "export const large: u8[] = [n % 5 for n in 0 until 10000]\n";
+    EXPECT_EQ(build_program(table + bulky_program(26), Target::zx).error, "");
+}
+
 TEST(SpectrumMachine, RefusesWhatDoesNotFit) {
     EXPECT_THAT(build_program(bulky_program(40), Target::zx).error, testing::HasSubstr("table"));
 }

@@ -102,7 +102,8 @@ MemoryFiles game_files(const PuppetOptions& options) {
     return MemoryFiles({
         {"game.pulo", puppet_loop + source + level_text(options)},
         {"tiles.png", noise_png(16 * options.tile_kinds, 16, {lit, dark})},
-        {"sprites.png", noise_png(options.sprite_width * Puppet::frames, options.sprite_height, {lit, dark, {}, {}})},
+        {"sprites.png", noise_png(options.sprite_width * Puppet::frames, options.sprite_height,
+                                  {assets::rgb(options.sprite_colour), dark, {}, {}})},
     });
 }
 
@@ -121,6 +122,7 @@ Puppet::Puppet(const PuppetOptions& options) {
         };
     });
     if (!built.error.empty()) throw std::runtime_error(built.error);
+    tape_ = built.product.file;
     machine_ = std::make_unique<Spectrum>(built.product.file, all_symbols(built.product),
                                           SpectrumOptions{.follow_beam = true});
     if (!machine_->run_tick()) throw std::runtime_error(machine_->whereabouts());

@@ -19,6 +19,7 @@ struct PuppetOptions {
     int level_columns = 32;
     int sprite_width = 16;
     int sprite_height = 16;
+    std::uint32_t sprite_colour = 0xFFFFFF;
     bool light_background = false;
     int logic_cycles = 0;  ///< spent in every tick
 };
@@ -62,6 +63,7 @@ public:
     std::string view_in(const Screenshot& screen) const;
 
     Spectrum& machine() { return *machine_; }
+    const Bytes& tape() const { return tape_; }
     const assets::SceneArt& art() const { return art_; }
     int view_left() const { return (32 - art_.view_width / 8) / 2 * 8; }
     int view_top() const;
@@ -73,6 +75,7 @@ private:
 
     assets::SceneArt art_;
     targets::zx::Look look_;
+    Bytes tape_;
     std::unique_ptr<Spectrum> machine_;
     assets::CellMap map_;
     Bytes characters_;  ///< over each cell of the map, or 0

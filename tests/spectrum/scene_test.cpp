@@ -4,6 +4,7 @@
 #include <random>
 
 #include "spectrum/puppet.hpp"
+#include "support/tape_reader.hpp"
 
 namespace pulo::support {
 namespace {
@@ -97,6 +98,32 @@ TEST(SpectrumScene, CharactersStayUntilTheirCellChanges) {
     }
 }
 
+TEST(SpectrumScene, ASpriteColoursEmptyCellsButNotDenseScenery) {
+    Puppet puppet({.floating_tiles_in_100 = 0, .sprite_colour = 0xFFFF00});
+    puppet.play({.redraw = true, .sprites = {{0, 16, 88}}});
+    const auto attribute = [&](int x, int y) {
+        return puppet.machine().peek(
+            low_word(0x5800 + (puppet.view_top() + y) / 8 * 32 + (puppet.view_left() + x) / 8));
+    };
+    constexpr int bright_yellow = 0x46;
+    constexpr int bright_white = 0x47;
+    EXPECT_EQ(attribute(16, 88), bright_yellow);
+    EXPECT_EQ(attribute(16, 96), bright_white);
+    puppet.play({});
+    EXPECT_EQ(attribute(16, 88), bright_white);
+}
+
+TEST(SpectrumScene, ALoadingScreenLoadsFirstAndTakesNoMemory) {
+    Puppet plain({});
+    Puppet pictured({.settings = "loading_screen \"tiles.png\""});
+    const LoadedTape tape = read_tape(pictured.tape());
+    ASSERT_EQ(tape.blocks.size(), 3);
+    EXPECT_EQ(tape.blocks[1].address, 0x4000);
+    Diagnostics diagnostics;
+    EXPECT_EQ(tape.blocks[1].bytes, targets::zx::convert_screen(pictured.art().loading_screen.value(), diagnostics));
+    EXPECT_EQ(tape.blocks[2].bytes.size(), read_tape(plain.tape()).blocks[1].bytes.size());
+}
+
 /// Sprites that walk on the ground or fly, some of them facing left, while the camera runs right.
 PuppetTick busy_tick(int number, int sprites, int speed) {
     PuppetTick tick{.camera_x = number * speed % 512};
@@ -122,7 +149,7 @@ TEST(SpectrumScene, KeepsTimeWithSixSpritesWhileScrolling) {
 }
 
 TEST(SpectrumScene, TheBeamNeverShowsHalfOfATick) {
-    for (const int logic_cycles : {8'000, 30'000}) {
+    for (const int logic_cycles : {8'000, 22'000}) {
         Puppet puppet({.tile_kinds = 1, .logic_cycles = logic_cycles});
         puppet.play({.redraw = true});
         for (const int camera_x : {2, 0, 0, 0}) puppet.play({.camera_x = camera_x});

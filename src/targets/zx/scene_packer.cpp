@@ -15,8 +15,7 @@ using assets::PuloText;
 
 constexpr std::size_t page_size = 256;
 constexpr std::size_t book_size = (Cell::size + 1) * page_size;  // a page of attributes, and one for each line
-/// Past this many bytes of pictures, a game of the usual size would not fit.
-constexpr std::size_t pictures_budget = 17'000;
+constexpr std::size_t most_frame_bytes = 30'000;
 
 /// A sprite may give its own ink to a cell in which little else would change colour, or where it would be hard to see.
 std::uint8_t attribute_in_tables(const Cell& cell) {
@@ -199,23 +198,15 @@ void write_loading_screen(const Bytes& screen, PuloText& text) {
 }  // namespace
 
 std::string pack_scene(const assets::SceneArt& art, Diagnostics& diagnostics) {
-    constexpr int fine_step = 2;
-    constexpr int coarse_step = 4;
+    const int step = art.spectrum_step == 4 ? 4 : 2;
     const Look look = convert_scene(art, diagnostics);
-    int step = art.spectrum_step == coarse_step ? coarse_step : fine_step;
-    Scenery scenery = choose_pairs(art, look, step);
+    const Scenery scenery = choose_pairs(art, look, step);
     FrameTables frames = shift_frames(look, step);
-    if (art.spectrum_step == 0 && scenery.books() * book_size + frames.lines.size() > pictures_budget) {
-        step = coarse_step;
-        scenery = choose_pairs(art, look, step);
-        frames = shift_frames(look, step);
-    }
-    if (frames.lines.size() > 0x8000) {
+    if (frames.lines.size() > most_frame_bytes) {
         diagnostics.error(art.frames.back().common.origin.span,
-                          "the game's {} frames need {} bytes on a Spectrum, which has room for about {}; use fewer or "
-                          "smaller frames{}",
-                          art.frames.size(), frames.lines.size(), pictures_budget,
-                          step == fine_step ? ", or set `spectrum_step 4`" : "");
+                          "the game's {} frames need {} bytes on a Spectrum, and the most is {}; use fewer or smaller "
+                          "frames",
+                          art.frames.size(), frames.lines.size(), most_frame_bytes);
         frames = shift_frames({}, step);
     }
 
