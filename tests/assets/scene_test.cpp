@@ -177,6 +177,17 @@ TEST(Sprites, ALargeCanvasIsTrimmedAndEachFrameKeepsItsPlace) {
                 HasSubstr("frame 2 needs 40 by 8 pixels, and the limit is 32"));
 }
 
+TEST(Sprites, TheWindowShowsAnyNumberOfColours) {
+    for (const std::size_t colours : {1U, 2U, 5U, 17U, 1024U}) {
+        Image image(32, 32);
+        for (std::size_t n = 0; n < image.pixels.size(); ++n)
+            image.pixels[n] = rgb(static_cast<std::uint32_t>(n * 7 % colours));
+        const Playing game("actor A { sprite \"a.png\" }\nlevel One { map \"....\"\nplace A, 16, 8 }",
+                           {{"a.png", write_png(image)}});
+        EXPECT_TRUE(game.screen().cropped({0, 32, 32, 32}) == image) << colours;
+    }
+}
+
 TEST(Sprites, APictureForOneMachineMustHaveTheSameSize) {
     EXPECT_THAT(compiled("actor A { sprite \"rgb.png\" }", {{"rgb.zx.png", write_png(squares("w"))}}).messages,
                 HasSubstr("'rgb.zx.png' is 8 by 8 pixels"));

@@ -30,7 +30,7 @@ private:
         std::uint8_t behind = 0;
     };
     /// The pixels, the tile, and the cell behind a collectable one.
-    using CellKey = std::tuple<std::array<Image, 3>, TileId, int>;
+    using CellKey = std::tuple<std::string, TileId, int>;
 
     std::uint8_t block_for(const Stack& stack);
     std::uint8_t cell_for(const Stack& stack, int x, int y);

@@ -2,18 +2,33 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "assets/pulo_text.hpp"
 
 namespace pulo::targets::host {
 namespace {
 
+constexpr int word_bits = 16;
+
 std::string image_table(const std::string& name, const assets::Image& image) {
-    std::vector<int> words{image.width, image.height};
     std::vector<assets::Colour> colours;
+    std::vector<int> numbers;
     for (const assets::Colour pixel : image.pixels) {
         const auto found = std::find(colours.begin(), colours.end(), pixel);
-        words.push_back(static_cast<int>(found - colours.begin()));
+        numbers.push_back(static_cast<int>(found - colours.begin()));
         if (found == colours.end()) colours.push_back(pixel);
+    }
+    const int bits = std::max(static_cast<int>(std::bit_width(colours.size() - 1)), 1);
+    std::vector<int> words{image.width, image.height, bits};
+    int shift = word_bits;
+    for (const int number : numbers) {
+        if (shift + bits > word_bits) {
+            words.push_back(0);
+            shift = 0;
+        }
+        words.back() |= number << shift;
+        shift += bits;
     }
     for (const assets::Colour colour : colours) {
         words.insert(words.end(), {colour.red | colour.green << 8, colour.blue | colour.alpha << 8});

@@ -40,10 +40,15 @@ private:
 /// Reads what the packer wrote.
 Image unpack_image(const SceneTable& words) {
     Image image(words[0], words[1]);
-    const int colours = 2 + image.width * image.height;
-    int next = 2;
+    constexpr int header = 3;
+    const int bits = std::max(words[2], 1);
+    const int in_a_word = 16 / bits;
+    const int colours = header + (image.width * image.height + in_a_word - 1) / in_a_word;
+    int next = 0;
     for (Colour& pixel : image.pixels) {
-        const int at = colours + 2 * words[next++];
+        const int number = words[header + next / in_a_word] >> (next % in_a_word * bits) & ((1 << bits) - 1);
+        const int at = colours + 2 * number;
+        ++next;
         pixel = {low_byte(words[at]), high_byte(words[at]), low_byte(words[at + 1]), high_byte(words[at + 1])};
     }
     return image;
