@@ -22,7 +22,7 @@ using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 /// The longest that a key or a saved file goes unnoticed.
-constexpr auto longest_sleep = 17ms;
+constexpr auto longest_sleep = 10ms;
 /// After a longer hold-up the game does not race to catch up.
 constexpr auto longest_lag = 100ms;
 constexpr auto time_between_rewinds = 16ms;
