@@ -14,7 +14,9 @@ template <class Id>
 class IdSet {
 public:
     bool contains(Id id) const { return (word(index(id) / word_bits) & bit(id)) != 0; }
-    bool empty() const { return !intersects(*this); }
+    bool empty() const {
+        return std::all_of(words_.begin(), words_.end(), [](std::uint64_t bits) { return bits == 0; });
+    }
 
     /// True if it was not there before.
     bool insert(Id id) {
@@ -37,17 +39,8 @@ public:
         }
         return added != 0;
     }
-    void erase_all(const IdSet& other) {
-        for (std::size_t at = 0; at < words_.size(); ++at) words_[at] &= ~other.word(at);
-    }
     void keep_only(const IdSet& other) {
         for (std::size_t at = 0; at < words_.size(); ++at) words_[at] &= other.word(at);
-    }
-    bool intersects(const IdSet& other) const {
-        for (std::size_t at = 0; at < words_.size(); ++at) {
-            if ((words_[at] & other.word(at)) != 0) return true;
-        }
-        return false;
     }
 
     /// In rising order.

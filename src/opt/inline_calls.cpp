@@ -43,7 +43,8 @@ std::optional<Function> guard_of(const Function& callee, const Instruction& call
 
     Function guard{.parameters = callee.parameters};
     Instruction onward = call;
-    for (std::uint16_t number = 0; number < guard.parameters.size(); ++number) {
+    for (std::size_t at = 0; at < guard.parameters.size(); ++at) {
+        const auto number = static_cast<std::uint16_t>(at);
         onward.operands[number] =
             guard.values.add({.op = Op::parameter, .type = guard.parameters[number], .number = number});
     }

@@ -11,7 +11,7 @@ namespace pulo::opt {
 namespace {
 
 constexpr int most_growth = 160;
-constexpr double size_per_time = 1.5;
+constexpr double size_per_time = 1;
 
 constexpr double heat_factor = 8;
 /// Time is counted in bytes of straight code. This is a call, a return, and saving registers round them.

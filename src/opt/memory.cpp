@@ -15,7 +15,10 @@ bool may_write(const Instruction& instruction, GlobalId global, const Context& c
     switch (instruction.op) {
         case Op::store: return instruction.global == global;
         case Op::poke: return context.effects.exposed.contains(global);
-        case Op::call: return context.effects[instruction.callee].writes.contains(global);
+        case Op::call:
+            // A call takes time, in which an interrupt may change what it can reach.
+            return context.effects.exposed.contains(global) ||
+                   context.effects[instruction.callee].writes.contains(global);
         default: return false;
     }
 }

@@ -37,8 +37,9 @@ void shrink_program(Context& context) {
 void finish(Context& context) {
     for (Function& function : context.module.functions) {
         if (function.external) continue;
-        for (const FunctionPass pass : {spread_exits, tidy_blocks, sink_values, tidy_blocks})
+        for (const FunctionPass pass : {spread_exits, tidy_blocks, sink_values, tidy_blocks}) {
             run(pass, function, context);
+        }
     }
 }
 
@@ -47,9 +48,11 @@ void optimise_fully(Context& context) {
         shrink_program(context);
         improve(context, {remove_idle_loops});
     }
+    // Only now are sizes and call counts near what the code generator will see.
     inline_hot_calls(context);
     prune(context);
     shrink_program(context);
+    // From here on, passes trade away knowledge of ranges for better code.
     improve(context, {simplify, fuse_bounds, share_divisions, share_work});
     improve(context, {rotate_loops, hoist_invariants});
     context.bytewise = true;

@@ -189,6 +189,19 @@ TEST(Passes, HardwareIsAlwaysTouched) {
     EXPECT_GE(count(text, "load port"), 2);
 }
 
+TEST(Passes, WhatAnInterruptCanReachIsReadAgainAfterACallAndInALoop) {
+    const std::string text = optimised(R"(
+        var clock: u8
+        var out: u8
+        export function work() { out += 1 }
+        function main() { output(low(address(clock)))
+                          const before = clock
+                          work()
+                          if clock != before { out = 9 }
+                          while clock == before { } })");
+    EXPECT_THAT(text, ContainsRegex("load clock.*call work.*load clock.*load clock"));
+}
+
 TEST(Verifier, FindsAUseBeforeItsDefinition) {
     ir::Module module = compiled("function main() { output(input()) }");
     EXPECT_EQ(ir::verify(module), "");
