@@ -8,7 +8,7 @@ namespace pulo {
 namespace {
 
 constexpr std::size_t most_shown = 20;
-constexpr std::size_t most_kept = 100;  // of each severity
+constexpr std::size_t most_kept = 50;  // of each severity
 constexpr std::size_t widest_line = 100;
 constexpr std::size_t longest_message = 600;
 
@@ -69,7 +69,8 @@ std::string render(const Diagnostic& diagnostic, const Sources& sources) {
     const std::string message = clip(code_points(diagnostic.message), 0, longest_message);
     if (diagnostic.span.file == FileId::none) return fmt::format("pulo: {}: {}\n", severity, message);
     const Location at = sources.locate(diagnostic.span);
-    const std::string head = fmt::format("{}:{}:{}: {}: {}\n", printable(at.file), at.line, at.column, severity, message);
+    const std::string head =
+        fmt::format("{}:{}:{}: {}: {}\n", printable(at.file), at.line, at.column, severity, message);
     return at.line_text.empty() ? head : head + quote_line(at);
 }
 

@@ -10,7 +10,8 @@ namespace pulo {
 FileId Sources::add(SourceFile file) {
     std::vector<std::uint32_t> line_starts{0};
     for (std::uint32_t at = 0; at < file.text.size(); ++at) {
-        if (file.text[at] == '\n') line_starts.push_back(at + 1);
+        const bool is_lone_return = file.text[at] == '\r' && file.text[at + 1] != '\n';
+        if (file.text[at] == '\n' || is_lone_return) line_starts.push_back(at + 1);
     }
     entries_.push_back({std::move(file), std::move(line_starts)});
     return static_cast<FileId>(entries_.size() - 1);
@@ -30,8 +31,8 @@ Location Sources::locate(Span span) const {
     if (line <= file.origins.size() && file.origins[line - 1].file != FileId::none) {
         return locate(file.origins[line - 1]);
     }
-    std::string_view text = std::string_view(file.text).substr(next[-1]);
-    text = text.substr(0, text.find('\n'));
+    const std::size_t end = next == starts.end() ? file.text.size() : *next - 1;
+    std::string_view text = std::string_view(file.text).substr(next[-1], end - next[-1]);
     const std::size_t column = code_points(text.substr(0, span.begin - next[-1])).size() + 1;
     if (text.ends_with('\r')) text.remove_suffix(1);
     return {file.name, line, column, text};

@@ -3,32 +3,37 @@
 #include <utf8/unchecked.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <numeric>
-#include <vector>
 
 namespace pulo {
 namespace {
 
 constexpr char32_t replacement_character = 0xFFFD;
 constexpr std::size_t longest_suggested_word = 80;
+constexpr std::size_t most_edits = 3;
 
-/// Letters added, dropped, changed or swapped with a neighbour.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> older(to.size() + 1);
-    std::vector<std::size_t> last(to.size() + 1);
-    std::vector<std::size_t> row(to.size() + 1);
-    std::iota(last.begin(), last.end(), 0);
+/// Letters added, dropped, changed or swapped with a neighbour. Once that is sure to pass `most`, any larger number.
+std::size_t edit_distance(std::string_view from, std::string_view to, std::size_t most) {
+    if (to.size() > from.size() + most || from.size() > to.size() + most) return most + 1;
+    std::array<std::array<std::uint8_t, longest_suggested_word + most_edits + 1>, 3> rows{};
+    std::iota(rows[0].begin(), rows[0].end(), std::uint8_t{0});
     for (std::size_t i = 1; i <= from.size(); ++i) {
-        row[0] = i;
+        auto& row = rows[i % 3];
+        const auto& last = rows[(i + 2) % 3];
+        const auto& older = rows[(i + 1) % 3];
+        std::uint8_t least = row[0] = static_cast<std::uint8_t>(i);
         for (std::size_t j = 1; j <= to.size(); ++j) {
-            row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1)});
+            int edits = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1)});
             const bool swapped = i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1];
-            if (swapped) row[j] = std::min(row[j], older[j - 2] + 1);
+            if (swapped) edits = std::min(edits, older[j - 2] + 1);
+            row[j] = static_cast<std::uint8_t>(edits);
+            least = std::min(least, row[j]);
         }
-        older.swap(last);
-        last.swap(row);
+        if (least > most) return least;
     }
-    return last.back();
+    return rows[from.size() % 3][to.size()];
 }
 
 bool is_control(char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); }
@@ -75,11 +80,10 @@ std::string did_you_mean(std::string_view word, std::span<const std::string> can
     const std::string lowered = lower_case(word);
     const std::string* best = nullptr;
     // Of two that are as close, the one that starts more like the word wins.
-    std::pair<std::size_t, std::ptrdiff_t> best_score{std::min<std::size_t>(word.size() / 3, 3), word.size() + 1};
+    std::pair<std::size_t, std::ptrdiff_t> best_score{std::min(word.size() / 3, most_edits), word.size() + 1};
     for (const std::string& candidate : candidates) {
-        if (candidate.size() > word.size() + best_score.first) continue;
         const std::pair score{
-            edit_distance(lowered, lower_case(candidate)),
+            edit_distance(lowered, lower_case(candidate), best_score.first),
             word.end() - std::mismatch(word.begin(), word.end(), candidate.begin(), candidate.end()).first};
         if (score >= best_score) continue;
         best = &candidate;

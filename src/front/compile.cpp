@@ -3,10 +3,11 @@
 #include "front/check/bodies.hpp"
 #include "front/check/declare.hpp"
 #include "front/check/flow.hpp"
+#include "front/check/limits.hpp"
 #include "front/check/settings.hpp"
 #include "front/check/stocktake.hpp"
 #include "front/load.hpp"
-#include "front/lower/lowering.hpp"
+#include "front/lower/lower.hpp"
 #include "syntax/parse.hpp"
 
 namespace pulo::front {
@@ -24,7 +25,9 @@ void add_conditions(Program& program) {
 }
 
 void add_packed(Program& program, Files& files) {
-    Packed packed = program.options.packer(take_stock(program));
+    const Catalogue catalogue = take_stock(program);
+    if (has_given_up(program)) return;
+    Packed packed = program.options.packer(catalogue);
     program.font = std::move(packed.font);
     const std::size_t first = program.files.size();
     const std::string path = std::string(library_prefix) + "packed.pulo";
@@ -39,6 +42,10 @@ void check_main(Program& program, FileId game) {
     }
     if (main != nullptr && (!main->parameters.empty() || main->is_external() || main->type != program.types.nothing)) {
         program.diagnostics.error(main->span, "'main' must be an ordinary function that takes and gives nothing");
+    }
+    if (const Function* own = main_in(program.game_names); own != nullptr && own != main) {
+        program.diagnostics.warning(
+            own->span, "the engine starts this game, not 'main'; to do something first, write: on start {{ }}");
     }
 }
 
@@ -60,10 +67,13 @@ bool check(Program& program, FileId main, Files& files) {
     if (!load(program, main, File::Realm::game, files)) return false;
     add_conditions(program);
     declare_files(program, 0);
+    if (has_given_up(program)) return false;
     number_members(program);
     check_settings(program);
-    if (program.options.packer && !program.diagnostics.is_full()) add_packed(program, files);
+    if (has_given_up(program)) return false;
+    if (program.options.packer) add_packed(program, files);
     check_bodies(program);
+    if (has_given_up(program)) return false;
     check_flow(program);
     check_main(program, main);
     return !program.diagnostics.has_errors();
@@ -78,7 +88,7 @@ std::optional<Compiled> compile(FileId main, const Options& options, Files& file
     Diagnostics own;
     Program program(options, sources, own);
     Compiled compiled;
-    if (check(program, main, files) && !diagnostics.has_errors()) Linker(program, compiled).lower_all();
+    if (check(program, main, files) && !diagnostics.has_errors()) lower_program(program, compiled);
     report(program, diagnostics);
     if (diagnostics.has_errors()) return std::nullopt;
     return compiled;

@@ -10,6 +10,8 @@ namespace pulo::front {
 namespace {
 
 constexpr std::size_t most_files = 1000;
+constexpr std::size_t most_megabytes = 4;
+constexpr std::ptrdiff_t most_lines = 200'000;
 constexpr std::string_view source_extension = ".pulo";
 
 class Loader {
@@ -20,11 +22,13 @@ public:
     void load(FileId id, File::Realm realm) {
         const std::string& path = program_.sources[id].path;
         started_.push_back(path);
+        if (realm == File::Realm::game && !has_room_for(id)) return;
         File file{id, realm};
         file.trusted = realm == File::Realm::packed || path.starts_with(std::string(library_prefix) + "drivers/") ||
                        (realm == File::Realm::game && program_.options.trusted);
         file.module = syntax::parse_module(id, program_.sources, program_.diagnostics);
         for (const syntax::Declaration& use : file.module.declarations) {
+            if (is_full() || program_.diagnostics.is_full()) break;
             if (use.kind == syntax::Declaration::Kind::use_library) use_library(use.name());
             if (use.kind == syntax::Declaration::Kind::use_file) use_file(use.name(), file);
         }
@@ -56,6 +60,17 @@ private:
     std::vector<std::string> library_folders() const {
         return {fmt::format("drivers/{}", name_of(program_.options.target)), "kits", "engine", "classic", "core"};
     }
+
+    bool has_room_for(FileId id) {
+        const std::string& text = program_.sources[id].text;
+        bytes_ += text.size();
+        lines_ += std::max(std::count(text.begin(), text.end(), '\n'), std::count(text.begin(), text.end(), '\r'));
+        if (!is_full()) return true;
+        fail({id}, fmt::format("the game's source is larger than {} MB or {} lines", most_megabytes, most_lines));
+        return false;
+    }
+
+    bool is_full() const { return bytes_ > most_megabytes << 20U || lines_ > most_lines; }
 
     bool has(const std::string& path) const {
         return std::count(started_.begin(), started_.end(), path) > 0 ||
@@ -96,6 +111,8 @@ private:
     Program& program_;
     Files& files_;
     std::vector<std::string> started_;
+    std::size_t bytes_ = 0;
+    std::ptrdiff_t lines_ = 0;
     bool found_all_ = true;
 };
 

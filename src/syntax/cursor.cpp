@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "syntax/habits.hpp"
 #include "syntax/layout.hpp"
 
 namespace pulo::syntax {
@@ -14,18 +15,6 @@ constexpr int deepest_nesting = 256;
 constexpr std::array<std::string_view, 18> reserved_words = {"if",   "else", "while",    "for",  "break", "continue",
                                                              "and",  "or",   "not",      "is",   "var",   "const",
                                                              "self", "none", "function", "true", "false", "return"};
-
-/// Habits from other languages, and what Pulo has in their place.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 8> habits = {{
-    {"&&", "write 'and' in place of '&&'"},
-    {"||", "write 'or' in place of '||'"},
-    {"!", "write 'not' in place of '!'"},
-    {"++", "write '+= 1' in place of '++'"},
-    {";", "Pulo needs no ';'; put each statement on its own line"},
-    {"#", "a comment starts with //"},
-    {"..", "write a range as '1 to 10' or '0 until 10'"},
-    {"=", "'=' changes a variable; to compare, write '=='"},
-}};
 
 std::string describe(const Token& token, const Sources& sources) {
     switch (token.kind) {
@@ -48,11 +37,12 @@ const Token& Cursor::peek(std::size_t ahead) const {
     return failed_ || next_ + ahead >= tokens_.size() ? tokens_.back() : tokens_[next_ + ahead];
 }
 
-Token Cursor::take() { return at(Token::Kind::end) ? peek() : tokens_[next_++]; }
+const Token& Cursor::take() { return at(Token::Kind::end) ? peek() : tokens_[next_++]; }
 
 bool Cursor::at(std::string_view text, std::size_t ahead) const {
     const Token& token = peek(ahead);
-    return (token.kind == Token::Kind::symbol || token.kind == Token::Kind::name) && token.text == text;
+    if (token.kind != Token::Kind::symbol && token.kind != Token::Kind::name) return false;
+    return token.text[0] == text[0] && token.text == text;  // the first letter nearly always settles it
 }
 
 bool Cursor::at_name(std::size_t ahead) const {
@@ -99,10 +89,11 @@ void Cursor::fail(Span span, const std::string& message) {
 }
 
 void Cursor::fail_wanting(std::string_view what) {
-    for (const auto& [symbol, advice] : habits) {
-        if (at(symbol)) return fail(peek().span, std::string(advice));
-    }
-    fail(peek().span, fmt::format("expected {}, but found {}", what, describe(peek(), sources_)));
+    const bool is_spelled = at(Token::Kind::symbol) || at(Token::Kind::name);
+    if (is_spelled && !advice_for(peek().text).empty()) return fail(peek().span, std::string(advice_for(peek().text)));
+    const bool lacks_braces = what == "'{'" && (at("then") || at("do") || at(":"));
+    fail(peek().span, fmt::format("expected {}, but found {}{}", what, describe(peek(), sources_),
+                                  lacks_braces ? "; put what follows between { and }" : ""));
 }
 
 bool Cursor::end_line() {

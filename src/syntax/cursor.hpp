@@ -12,7 +12,7 @@ public:
     Cursor(Span stretch, const Sources& sources, Diagnostics& diagnostics);
 
     const Token& peek(std::size_t ahead = 0) const;
-    Token take();
+    const Token& take();
     bool at(Token::Kind kind) const { return peek().kind == kind; }
     /// Whether this symbol or word comes next, or that far ahead.
     bool at(std::string_view text, std::size_t ahead = 0) const;

@@ -10,8 +10,8 @@ Expression parse_expression(Cursor& cursor);
 Expression parse_range_or_expression(Cursor& cursor);
 /// One or more, between commas.
 std::vector<Expression> parse_expressions(Cursor& cursor);
-/// Takes `+=` or one of its kin, if one comes next.
-std::optional<Operator> accept_update(Cursor& cursor);
+/// The operator of `+=` or one of its kin.
+std::optional<Operator> update_operator(const Token& token);
 
 Type parse_type(Cursor& cursor);
 /// `name`, then `: type` and `= value` if they are there.

@@ -14,15 +14,17 @@ namespace {
 using Kind = Token::Kind;
 
 constexpr std::string_view long_quote = R"(""")";
-constexpr std::string_view single_symbols = "+-*/%&|^~<>=(){}[],.:!;#";
-constexpr std::array<std::string_view, 21> longer_symbols = {
-    "<<", ">>", "<<=", ">>=", "<=", ">=", "==", "!=", "+=", "-=", "*=",
-    "/=", "%=", "&=",  "|=",  "^=", "->", "&&", "||", "++", ".."};
+constexpr std::string_view single_symbols = "+-*/%&|^~<>=(){}[],.:!;";
+constexpr auto longer_symbols = std::to_array<std::string_view>(
+    {"<<", ">>", "<<=", ">>=", "<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "->",
+     // Only so that a message can name them.
+     "&&", "||", "++", "..", "=>", "=<", "<>", "~=", "==="});
 constexpr std::string_view escape_letters = "nrt\\\"'";
 constexpr std::string_view escape_values = "\n\r\t\\\"'";
 constexpr char32_t not_utf8 = 0xFFFD;
 constexpr char32_t past_the_end = 0x110000;
 constexpr std::size_t tab_width = 4;
+constexpr std::size_t most_tokens = 1'000'000;
 
 struct Character {
     char32_t value;
@@ -64,6 +66,11 @@ public:
             const bool blank_line =
                 token.kind == Kind::line_end && (tokens.empty() || tokens.back().kind == token.kind);
             if (!blank_line) tokens.push_back(std::move(token));
+            if (tokens.size() > most_tokens) {
+                invalid(fmt::format("this file has more than {} words and symbols; split it up", most_tokens));
+                tokens.clear();
+                break;
+            }
         }
         start_ = rest_.begin;
         tokens.push_back({Kind::end, so_far()});
@@ -90,8 +97,21 @@ private:
         return {Kind::invalid};
     }
 
+    void skip_line() {
+        rest_.begin += static_cast<std::uint32_t>(
+            std::find_if(rest().begin(), rest().end(), [](char c) { return c == '\n' || c == '\r'; }) - rest().begin());
+    }
+
+    /// Skips a comment of another language whole, so that its words give no further messages.
+    Token foreign_comment() {
+        const std::size_t close = rest().starts_with("/*") ? std::min(rest().find("*/"), rest().size() - 2) : 0;
+        rest_.begin += static_cast<std::uint32_t>(close);
+        skip_line();
+        return invalid("a comment starts with //, and ends with its line");
+    }
+
     Token not_saved_as_utf8() {
-        while (!at_line_end()) take();
+        skip_line();
         return invalid("this line is not UTF-8; save the file as UTF-8 in your editor");
     }
 
@@ -100,7 +120,7 @@ private:
         }
         const Span before = rest_;
         if (take_if('/') && take_if('/')) {
-            while (!at_line_end()) take();
+            skip_line();
         } else {
             rest_ = before;
         }
@@ -111,6 +131,7 @@ private:
         if (take_if('\n')) return {Kind::line_end};
         if (is_letter(c)) return name();
         if (is_digit(c)) return number();
+        if (c == '#' || rest().starts_with("/*")) return foreign_comment();
         if (rest().starts_with(long_quote)) return long_text();
         if (c == '"') return quoted();
         if (c == '\'') return character();
@@ -122,17 +143,19 @@ private:
 
     Token name() {
         Token token{Kind::name};
-        while (is_letter(peek()) || is_digit(peek())) {
-            token.text += to_utf8(plain_form(take()));
+        for (char32_t c = peek(); is_letter(c) || is_digit(c); c = peek()) {
+            utf8::unchecked::append(plain_form(take()), std::back_inserter(token.text));
         }
         return token;
     }
 
     Token symbol(char32_t first) {
         std::string text(1, static_cast<char>(first));
-        while (peek() < 0x80 && std::count(longer_symbols.begin(), longer_symbols.end(), text + to_utf8(peek())) > 0) {
-            text += to_utf8(plain_form(take()));
-        }
+        const auto goes_on = [&](char32_t next) {
+            if (next >= 0x80 || single_symbols.find(static_cast<char>(next)) == std::string_view::npos) return false;
+            return std::count(longer_symbols.begin(), longer_symbols.end(), text + static_cast<char>(next)) > 0;
+        };
+        while (goes_on(peek())) text += static_cast<char>(plain_form(take()));
         return {.kind = Kind::symbol, .text = text};
     }
 

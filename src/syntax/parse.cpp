@@ -7,8 +7,6 @@
 namespace pulo::syntax {
 namespace {
 
-constexpr std::size_t largest_file = std::size_t{4} << 20U;
-
 /// Notes the names and characters that a module mentions, which decide what is packed into the game.
 class Mentions {
 public:
@@ -77,13 +75,8 @@ private:
 /// The file's whole text, or none of it if it cannot be a Pulo source.
 Span readable_text(FileId file, const Sources& sources, Diagnostics& diagnostics) {
     const std::string& text = sources[file].text;
-    if (text.size() > largest_file) {
-        diagnostics.error({file}, "this file is larger than {} MB; split it up", largest_file >> 20U);
-    } else if (text.find('\0') != std::string::npos) {
-        diagnostics.error({file}, "this is not a plain text file; save it as UTF-8 in your editor");
-    } else {
-        return {file, 0, static_cast<std::uint32_t>(text.size())};
-    }
+    if (text.find('\0') == std::string::npos) return {file, 0, static_cast<std::uint32_t>(text.size())};
+    diagnostics.error({file}, "this is not a plain text file; save it as UTF-8 in your editor");
     return {file};
 }
 

@@ -1,7 +1,7 @@
 #include <array>
 
-#include "base/text.hpp"
 #include "syntax/grammar.hpp"
+#include "syntax/habits.hpp"
 
 namespace pulo::syntax {
 namespace {
@@ -14,8 +14,10 @@ Expression text_between(const Cursor& cursor, Span span) {
 
 /// Splits assembly into pieces: text, the expression in the next braces, text, and so on.
 std::vector<Expression> parse_assembly(Cursor& cursor) {
-    if (!cursor.at(Token::Kind::long_text))
-        return cursor.fail_wanting(R"(assembly between """ and """)"), std::vector<Expression>();
+    if (!cursor.at(Token::Kind::long_text)) {
+        cursor.fail_wanting(R"(assembly between """ and """)");
+        return {};
+    }
     constexpr std::uint32_t quote = 3;
     const Span whole = cursor.take().span;
     const std::string_view text = std::string_view(cursor.sources()[whole.file].text).substr(0, whole.end - quote);
@@ -56,6 +58,17 @@ void parse_braced_items(Cursor& cursor, Reader read_item) {
     });
 }
 
+/// Takes a word that starts a clause, and refuses it unless the clause means something here.
+bool accept_clause(Cursor& cursor, std::string_view word, bool is_allowed, std::string_view only) {
+    if (cursor.at(word) && !is_allowed) cursor.fail(cursor.peek().span, fmt::format("'{}' is only for {}", word, only));
+    return cursor.accept(word);
+}
+
+void parse_register(Cursor& cursor, const Declaration& function, Binding& binding) {
+    if (!accept_clause(cursor, "in", function.modifiers.assembly, "an asm function")) return;
+    binding.place = cursor.expect_name("a register").text;
+}
+
 void parse_use(Cursor& cursor, Declaration& declaration) {
     if (cursor.at(Token::Kind::text)) {
         declaration.kind = Sort::use_file;
@@ -67,8 +80,11 @@ void parse_use(Cursor& cursor, Declaration& declaration) {
 
 void parse_value(Cursor& cursor, Declaration& declaration) {
     declaration.binding = parse_binding(cursor);
-    if (cursor.accept("at")) declaration.at = parse_expression(cursor);
-    if (cursor.accept("align")) declaration.alignment = parse_expression(cursor);
+    const bool is_stored = declaration.kind == Sort::variable || declaration.kind == Sort::constant;
+    if (accept_clause(cursor, "at", is_stored, "a variable or table")) declaration.at = parse_expression(cursor);
+    if (accept_clause(cursor, "align", is_stored, "a variable or table")) {
+        declaration.alignment = parse_expression(cursor);
+    }
     if (!declaration.binding.value && cursor.accept("=")) declaration.binding.value = parse_expression(cursor);
 }
 
@@ -88,7 +104,10 @@ void parse_signature(Cursor& cursor, Declaration& declaration) {
     if (!declaration.has_parentheses) return;
     while (!cursor.at(")")) {
         Binding& parameter = declaration.parameters.emplace_back(parse_binding(cursor));
-        if (cursor.accept("in")) parameter.place = cursor.expect_name("a register").text;
+        parse_register(cursor, declaration, parameter);
+        if (cursor.at_name())
+            cursor.fail(parameter.name.span,
+                        "put a comma between parameters, and a type after its name, as in (n: int, m: int)");
         if (!cursor.accept(",")) break;
     }
     cursor.expect(")");
@@ -96,34 +115,42 @@ void parse_signature(Cursor& cursor, Declaration& declaration) {
 
 void parse_function(Cursor& cursor, Declaration& declaration) {
     parse_signature(cursor, declaration);
+    const bool is_assembly = declaration.modifiers.assembly;
+    const bool has_body = !is_assembly && !declaration.modifiers.host;
+    if (cursor.at(":") && cursor.at_name(1)) cursor.fail(cursor.peek().span, "write '->' before the type of a result");
     if (cursor.accept("->")) declaration.binding.type = parse_type(cursor);
-    if (cursor.accept("in")) declaration.binding.place = cursor.expect_name("a register").text;
+    parse_register(cursor, declaration, declaration.binding);
     while (true) {
-        if (cursor.accept("depth")) {
+        if (accept_clause(cursor, "depth", has_body, "a function written in Pulo")) {
             declaration.depth = parse_expression(cursor);
-        } else if (cursor.accept("at")) {
+        } else if (accept_clause(cursor, "at", is_assembly, "an asm function")) {
             declaration.at = parse_expression(cursor);
-        } else if (cursor.accept("keeps")) {
+        } else if (accept_clause(cursor, "keeps", is_assembly, "an asm function")) {
             declaration.names = parse_names(cursor, "a register");
-        } else if (cursor.accept("waits")) {
+        } else if (accept_clause(cursor, "waits", !has_body, "an asm or extern function")) {
             declaration.waits = true;
         } else {
             break;
         }
     }
-    if (declaration.modifiers.assembly) {
+    if (is_assembly) {
         cursor.skip_line_ends();
         declaration.values = parse_assembly(cursor);
-    } else if (!declaration.modifiers.host) {
+    } else if (has_body) {
         declaration.body = parse_block(cursor);
     }
 }
 
 void parse_handler(Cursor& cursor, Declaration& declaration) {
     declaration.binding.name = cursor.expect_name("the name of an event");
+    if (cursor.at("(") && (cursor.at(")", 1) || cursor.at(":", 2))) {
+        cursor.fail(cursor.peek().span, "a handler takes no ( ); write it as in 'on tick' or 'on touch coin: Coin'");
+    }
     while (!cursor.at("{") && !cursor.at_line_end()) {
         if (cursor.at(":", 1)) {
-            declaration.parameters.push_back(parse_binding(cursor));
+            Binding& pattern = declaration.parameters.emplace_back(Binding{cursor.expect_name("a name")});
+            cursor.expect(":");
+            pattern.type = parse_type(cursor);
         } else {
             declaration.parameters.push_back({.name = {"", cursor.peek().span}, .value = parse_expression(cursor)});
         }
@@ -141,6 +168,9 @@ void parse_requirement(Cursor& cursor, Declaration& declaration) {
 
 void parse_owner(Cursor& cursor, Declaration& declaration) {
     declaration.binding.name = cursor.expect_name("a name");
+    if (cursor.at_name())
+        cursor.fail(cursor.peek().span,
+                    "a name is one word; join the two with _, or put 'is' between them to build on the second");
     if (cursor.accept("is")) declaration.names = parse_names(cursor, "something to build on");
     if (cursor.at(Token::Kind::line_end) && !cursor.at("{", 1)) return;
     if (cursor.at(Token::Kind::end)) return;
@@ -152,7 +182,7 @@ Expression parse_legend(Cursor& cursor) {
     cursor.braced_lines([&] {
         if (!cursor.at(Token::Kind::text) && !cursor.at(Token::Kind::character))
             cursor.fail_wanting("a letter in quotes");
-        const Token letter = cursor.take();
+        const Token& letter = cursor.take();
         if (!cursor.accept("=")) cursor.accept(":");
         const Name name =
             cursor.at("none") ? Name{"", cursor.take().span} : cursor.expect_name("what the letter stands for");
@@ -175,6 +205,14 @@ void parse_assignment(Cursor& cursor, Declaration& declaration) {
         declaration.values.push_back({.kind = Expression::Kind::truth, .span = declaration.name().span, .number = 1});
     } else {
         declaration.values = parse_expressions(cursor);
+    }
+    if (cursor.at("{")) {
+        cursor.fail(declaration.values[0].span,
+                    fmt::format("a block needs a name of one word that starts with a letter, as in: {} First {{",
+                                declaration.name().text));
+    }
+    if (cursor.at(Token::Kind::number) || cursor.at(Token::Kind::decimal) || cursor.at(Token::Kind::text)) {
+        cursor.fail(cursor.peek().span, "put a comma between the values");
     }
 }
 
@@ -200,41 +238,75 @@ constexpr std::array<Keyword, 13> keywords = {{
     {"family", Sort::family, parse_owner},
 }};
 
-constexpr std::array<std::pair<std::string_view, bool Modifiers::*>, 8> modifier_words = {{
-    {"private", &Modifiers::is_private},
-    {"saved", &Modifiers::saved},
-    {"export", &Modifiers::exported},
-    {"inline", &Modifiers::inlined},
-    {"hot", &Modifiers::hot},
-    {"cold", &Modifiers::cold},
-    {"extern", &Modifiers::host},
-    {"asm", &Modifiers::assembly},
+template <class... Sorts>
+constexpr unsigned set_of(Sorts... sorts) {
+    return ((1U << static_cast<unsigned>(sorts)) | ...);
+}
+
+struct Modifier {
+    std::string_view word;
+    bool Modifiers::*flag;
+    unsigned sorts;  ///< that it may stand before
+    std::string_view described;
+};
+
+constexpr unsigned code = set_of(Sort::function, Sort::event, Sort::handler);
+constexpr unsigned nameless =
+    set_of(Sort::use_library, Sort::use_file, Sort::handler, Sort::assignment, Sort::requirement);
+
+constexpr std::array<Modifier, 8> modifier_words = {{
+    {"private", &Modifiers::is_private, ~(nameless | set_of(Sort::family)),
+     "what declares a name, other than a family"},
+    {"saved", &Modifiers::saved, set_of(Sort::variable), "a 'var'"},
+    {"export", &Modifiers::exported, set_of(Sort::variable, Sort::constant, Sort::function, Sort::event),
+     "a variable, table, function or event"},
+    {"inline", &Modifiers::inlined, code, "a function or handler"},
+    {"hot", &Modifiers::hot, code, "a function or handler"},
+    {"cold", &Modifiers::cold, code, "a function or handler"},
+    {"extern", &Modifiers::host, set_of(Sort::function), "a function"},
+    {"asm", &Modifiers::assembly, set_of(Sort::function), "a function"},
 }};
 
 bool accept_modifier(Cursor& cursor, Modifiers& modifiers) {
     // In `cold true`, the word is a setting's name.
-    const bool words_follow = cursor.peek(1).kind == Token::Kind::name && cursor.peek(2).kind == Token::Kind::name;
-    for (const auto& [word, flag] : modifier_words) {
-        if (words_follow && cursor.accept(word)) return modifiers.*flag = true;
+    if (cursor.peek(1).kind != Token::Kind::name || cursor.peek(2).kind != Token::Kind::name) return false;
+    for (const Modifier& modifier : modifier_words) {
+        if (cursor.accept(modifier.word)) return modifiers.*modifier.flag = true;
     }
     return false;
 }
 
-/// A line that starts with two names and goes on as no setting could may have a mistyped keyword.
-void explain_stray_word(Cursor& cursor) {
-    if (cursor.at("if") || cursor.at("while") || cursor.at("for")) {
-        return cursor.fail(cursor.peek().span,
-                           "statements belong inside a function or a handler, such as 'on tick { }'");
+/// Reports and drops each modifier that would mean nothing.
+void check_modifiers(Declaration& declaration, Span span, Diagnostics& diagnostics) {
+    Modifiers& modifiers = declaration.modifiers;
+    for (const Modifier& modifier : modifier_words) {
+        if (!(modifiers.*modifier.flag) || (modifier.sorts & set_of(declaration.kind)) != 0) continue;
+        diagnostics.error(span, "'{}' is only for {}", modifier.word, modifier.described);
+        modifiers.*modifier.flag = false;
     }
-    if (!cursor.at_name() || !cursor.at_name(1) || !(cursor.at("=", 2) || cursor.at(":", 2) || cursor.at("(", 2)))
-        return;
+    if (modifiers.hot && modifiers.cold) diagnostics.error(span, "choose one of 'hot' and 'cold'");
+    if (modifiers.host ? modifiers.assembly || modifiers.inlined : modifiers.assembly && modifiers.inlined) {
+        diagnostics.error(span, "choose one of 'inline', 'extern' and 'asm'");
+    }
+}
+
+/// A line that goes on as no setting could is a statement, or starts with a mistyped keyword.
+void explain_stray_word(Cursor& cursor) {
+    const Token& first = cursor.peek();
+    const bool is_keyword = cursor.at("if") || cursor.at("while") || cursor.at("for");
+    const bool is_empty_call = cursor.at("(", 1) && cursor.at(")", 2);
+    if (is_keyword || is_empty_call || update_operator(cursor.peek(1)) || (cursor.at(".", 1) && cursor.at_name(2))) {
+        return cursor.fail(first.span, "statements belong inside a function or a handler, such as 'on tick { }'");
+    }
+    const bool declares = cursor.at("=", 2) || cursor.at(":", 2) || cursor.at("(", 2);
+    if (!cursor.at_name() || !cursor.at_name(1) || !declares) return;
     std::vector<std::string> words;
     words.reserve(keywords.size());
     for (const Keyword& keyword : keywords) words.emplace_back(keyword.word);
-    const std::string guess = did_you_mean(cursor.peek().text, words);
+    const std::string guess = suggest(first.text, words);
     if (guess.empty() && cursor.at("(", 2)) return;
-    cursor.fail(cursor.peek().span, fmt::format("'{}' cannot start a declaration{}", cursor.peek().text,
-                                                guess.empty() ? "; declare a variable with 'var'" : guess));
+    cursor.fail(first.span, fmt::format("'{}' cannot start a declaration{}", first.text,
+                                        guess.empty() ? "; declare a variable with 'var'" : guess));
 }
 
 void parse_unmodified(Cursor& cursor, Declaration& declaration) {
@@ -257,10 +329,14 @@ void parse_unmodified(Cursor& cursor, Declaration& declaration) {
 
 Declaration parse_declaration(Cursor& cursor) {
     Declaration declaration;
+    const Span start = cursor.peek().span;
     while (accept_modifier(cursor, declaration.modifiers)) {
     }
     parse_unmodified(cursor, declaration);
-    if (cursor.end_line()) return declaration;
+    if (cursor.end_line()) {
+        check_modifiers(declaration, start, cursor.diagnostics());
+        return declaration;
+    }
 
     // A broken declaration becomes a constant in error, so that the uses of its name give no further messages.
     const Name& name = declaration.name();

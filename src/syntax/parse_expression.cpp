@@ -91,8 +91,8 @@ Expression parse_primary(Cursor& cursor) {
     const Span start = cursor.peek().span;
     for (const auto& [kind, form] : literals) {
         if (!cursor.at(kind)) continue;
-        Token token = cursor.take();
-        return {.kind = form, .span = start, .text = std::move(token.text), .number = token.number};
+        const Token& token = cursor.take();
+        return {.kind = form, .span = start, .text = token.text, .number = token.number};
     }
     if (cursor.at_name()) return {.kind = Form::name, .span = start, .text = cursor.take().text};
     if (cursor.accept("true")) return {.kind = Form::truth, .span = start, .number = 1};
@@ -105,6 +105,9 @@ Expression parse_primary(Cursor& cursor) {
         Expression inner = parse_expression(cursor);
         cursor.expect(")");
         return inner;
+    }
+    if (cursor.at(".") && cursor.peek(1).kind == Token::Kind::number) {
+        cursor.fail(start, "write a digit before the point, as in 0.5");
     }
     cursor.fail_wanting("a value");
     return node(Form::invalid, start);
@@ -131,7 +134,7 @@ Expression parse_postfix(Cursor& cursor) {
 }
 
 const Infix* next_infix(const Cursor& cursor) {
-    if (cursor.at(",")) return nullptr;  // the quick way through long tables
+    if (cursor.at(",") || cursor.at(")") || cursor.at(Token::Kind::line_end)) return nullptr;  // the usual cases
     for (const Infix& infix : infixes) {
         if (cursor.at(infix.text)) return &infix;
     }
@@ -159,6 +162,10 @@ Expression parse_operators(Cursor& cursor, int weakest) {
     for (const Infix* infix = nullptr; (infix = next_infix(cursor)) != nullptr && infix->strength >= weakest;) {
         if (infix->strength == comparison_strength && last_strength == comparison_strength) {
             cursor.fail(cursor.peek().span, "comparisons cannot be chained; join two of them with 'and'");
+        }
+        if (cursor.at("-") && cursor.at("-", 1) &&
+            (cursor.peek(2).kind >= Token::Kind::line_end || cursor.at("}", 2))) {
+            cursor.fail(cursor.peek().span, "write '-= 1' in place of '--'");
         }
         last_strength = infix->strength;
         cursor.take();
@@ -199,9 +206,11 @@ std::vector<Expression> parse_expressions(Cursor& cursor) {
     return expressions;
 }
 
-std::optional<Operator> accept_update(Cursor& cursor) {
+std::optional<Operator> update_operator(const Token& token) {
+    const std::string_view text = token.text;
+    if (token.kind != Token::Kind::symbol || !text.ends_with('=')) return std::nullopt;
     for (const Infix& infix : infixes) {
-        if (infix.strength > comparison_strength && cursor.accept(std::string(infix.text) + '=')) return infix.op;
+        if (infix.strength > comparison_strength && infix.text == text.substr(0, text.size() - 1)) return infix.op;
     }
     return std::nullopt;
 }

@@ -1,5 +1,5 @@
-#include "base/text.hpp"
 #include "syntax/grammar.hpp"
+#include "syntax/habits.hpp"
 
 namespace pulo::syntax {
 namespace {
@@ -48,17 +48,26 @@ void parse_loop(Cursor& cursor, Statement& statement, Step step, bool has_operan
 
 /// A name that cannot start a statement may be a keyword, mistyped.
 void explain_stray_name(Cursor& cursor, const Expression& name) {
-    const std::vector<std::string> keywords{"if",     "else",  "while", "for",   "loop",
-                                            "repeat", "match", "var",   "const", "return"};
-    const std::string guess = did_you_mean(name.text, keywords);
-    if (!guess.empty()) cursor.fail(name.span, fmt::format("'{}' cannot start a statement{}", name.text, guess));
-    if (name.text == "on") cursor.fail(name.span, "a handler cannot stand inside a function or another handler");
+    const std::vector<std::string> keywords{"if",    "else", "while", "for",    "loop",   "repeat",
+                                            "match", "var",  "const", "return", "else if"};
+    const std::string guess = suggest(name.text, keywords);
+    const bool value_follows = cursor.peek().kind != Token::Kind::symbol;
+    if (name.text == "on") {
+        cursor.fail(name.span, "a handler cannot stand inside a function or another handler");
+    } else if (!guess.empty()) {
+        cursor.fail(name.span, fmt::format("'{}' cannot start a statement{}", name.text, guess));
+    } else if (value_follows) {
+        cursor.fail(name.span, fmt::format("to call a function, write {0}(...); to change a variable, write {0} = ...; "
+                                           "a setting goes outside handlers",
+                                           name.text));
+    }
 }
 
 void parse_simple(Cursor& cursor, Statement& statement) {
     statement.operands.push_back(parse_expression(cursor));
-    const std::optional<Operator> update = accept_update(cursor);
-    if (update || cursor.accept("=")) {
+    const std::optional<Operator> update = update_operator(cursor.peek());
+    if (update || cursor.at("=")) {
+        cursor.take();
         statement.kind = update ? Step::update : Step::assign;
         statement.op = update.value_or(Operator::add);
         cursor.skip_line_ends();
@@ -86,6 +95,7 @@ Statement parse_statement(Cursor& cursor) {
     } else if (accept_block_word(cursor, "repeat")) {
         parse_loop(cursor, statement, Step::repeat, true);
     } else if (cursor.accept("for")) {
+        if (cursor.at("(")) cursor.fail(statement.span, "a 'for' takes no ( ); write it as in: for i in 1 to 10 { }");
         statement.binding.name = cursor.expect_name("a name to count with");
         if (cursor.accept(":")) statement.binding.type = parse_type(cursor);
         cursor.expect("in");
@@ -124,6 +134,7 @@ Type parse_type(Cursor& cursor) {
 Binding parse_binding(Cursor& cursor) {
     Binding binding{cursor.expect_name("a name")};
     if (cursor.accept(":")) binding.type = parse_type(cursor);
+    if (cursor.at(Token::Kind::number) || cursor.at(Token::Kind::text)) cursor.fail_wanting("'='");
     if (cursor.accept("=")) {
         cursor.skip_line_ends();
         binding.value = parse_expression(cursor);

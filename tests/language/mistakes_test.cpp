@@ -11,9 +11,11 @@ namespace {
 using testing::HasSubstr;
 
 struct Compilation {
-    explicit Compilation(const std::string& source, std::map<std::string, std::string> others = {}) {
+    explicit Compilation(const std::string& source, std::map<std::string, std::string> others = {},
+                         const front::Options& options = {}) {
         MemoryFiles files(std::move(others));
-        compiled = front::compile(sources.add({"game.pulo", "game.pulo", source}), {}, files, sources, diagnostics);
+        compiled =
+            front::compile(sources.add({"game.pulo", "game.pulo", source}), options, files, sources, diagnostics);
     }
     std::string result() const { return compiled ? ir::print(compiled->module) : diagnostics.render(sources); }
 
@@ -82,6 +84,19 @@ TEST(Source, InAnotherEncodingIsNamedAsTheCause) {
     EXPECT_THAT(Compilation(std::string("\xFF\xFEv\0a\0r\0", 8)).result(), HasSubstr("save it as UTF-8"));
 }
 
+TEST(Source, CountsLinesThatEndInAReturnAlone) {
+    EXPECT_THAT(Compilation("var a = 1\r\rvar b = c\r").result(), HasSubstr("game.pulo:3:9: error"));
+}
+
+TEST(Names, ThatHideTheEnginesAreWarnedOf) {
+    const front::Packer engine = [](const front::Catalogue&) { return front::Packed{"function main() {}"}; };
+    const Compilation run("var kind = 0\nactor Hero { function f() { kind += 1 } }\nfunction main() {}", {},
+                          {.packer = engine});
+    const std::string messages = run.diagnostics.render(run.sources);
+    EXPECT_THAT(messages, HasSubstr("game.pulo:1:5: warning: this hides the 'kind' that an Actor has"));
+    EXPECT_THAT(messages, HasSubstr("game.pulo:3:10: warning: the engine starts this game"));
+}
+
 TEST(Source, MaySpanFilesThatUseEachOther) {
     const Compilation run("use \"parts/a.pulo\"\nprivate const k = 1\nfunction main() { n = k }",
                           {{"parts/a.pulo", "use \"../game.pulo\"\nprivate const k = 2\nvar n = k"}});
@@ -101,6 +116,31 @@ TEST(Limits, AreReportedRatherThanMet) {
     for (int n = 1; n < 60; ++n) doubling += fmt::format("alias a{0} = a{1} + a{1}\n", n, n - 1);
     EXPECT_THAT(Compilation(chain).result(), HasSubstr("a chain of more than"));
     EXPECT_THAT(Compilation(doubling).result(), HasSubstr("too large"));
+}
+
+/// Lines made from a pattern in which {0} counts from 1, and {1} is one less.
+std::string numbered(const std::string& pattern, int count) {
+    std::string lines;
+    for (int n = 1; n <= count; ++n) lines += fmt::format(fmt::runtime(pattern), n, n - 1) + "\n";
+    return lines;
+}
+
+TEST(Limits, GiveOneMessageEach) {
+    const std::pair<std::string, std::string> cases[] = {
+        {repeated("a\n", 200'001), "200000 lines"},
+        {"const t = [" + repeated("1,", 500'000) + "]", "words and symbols"},
+        {"actor A0 {}\n" + numbered("actor A{} is A{} {{}}", 5000), "at most 255 kinds of actor"},
+        {"record R0 { a }\n" + numbered("record R{} {{ a: R{} }}", 5000), "at most 32 deep"},
+        {"function f() {\n" + numbered("var v{} = 0", 1001) + "}", "more than 1000 variables"},
+        {"function f(" + numbered("p{},", 33) + ") {}", "at most 32 parameters"},
+        {"const t = [n for n in 0 until 20000]\n" + numbered("var a{} = t", 5000), "too large"},
+        {"const t = \"" + repeated("a", 1'000'000) + "\"\nconst u = [t for n in 0 until 16000]", "too large"},
+    };
+    for (const auto& [source, message] : cases) {
+        const Compilation run(source);
+        ASSERT_EQ(run.diagnostics.all().size(), 1U) << message;
+        EXPECT_THAT(run.diagnostics.all()[0].message, HasSubstr(message));
+    }
 }
 
 }  // namespace

@@ -83,12 +83,6 @@ Block call_each(const Function& event, std::span<Function* const> handlers) {
 
 }  // namespace
 
-std::vector<Owner*> members_built_on(const Owner& base) {
-    std::vector<Owner*> found = base.root->members;
-    std::erase_if(found, [&](const Owner* member) { return !member->is_built_on(&base); });
-    return found;
-}
-
 std::uint32_t slot_count(Program& program) {
     resolve(program, *program.kinds, program.kinds->span);
     return program.kinds->type->length;
@@ -116,9 +110,9 @@ Block for_each_living(Program& program, const Owner& kind, const Local* actor, B
     const Expression one = make::number(types.u8, 1, span);
     const Expression used = make::global(core_symbol(program, "actor_slots").as<Global>(), span);
     const Expression end = make::local(last, span);
-    return {make::declare(last, make::binary(types, Operator::add, used, one)),
-            make::when(make::binary(types, Operator::less, one, end),
-                       make::count_until(program, slot, one, end, std::move(visit)))};
+    Block loop = make::count_until(program, slot, one, end, std::move(visit));
+    return make::block(make::declare(last, make::binary(types, Operator::add, used, one)),
+                       make::when(make::binary(types, Operator::less, one, end), std::move(loop)));
 }
 
 Expression first_living(Program& program, Owner& kind, Span span) {
@@ -170,6 +164,7 @@ void write_dispatch(Program& program, Function& event) {
         event.body = call_each(event, event.handlers);
         return;
     }
+    if (event.handlers.empty()) return;
     const Expression self = make::local(event.parameters[0].local, event.span);
     Statement match = make::statement(Statement::Kind::match, event.span, id_of(program, self));
     std::vector<Handlers> arm_handlers;
@@ -179,6 +174,7 @@ void write_dispatch(Program& program, Function& event) {
         const auto arm = static_cast<std::size_t>(std::find(arm_handlers.begin(), arm_handlers.end(), handlers) -
                                                   arm_handlers.begin());
         if (arm == arm_handlers.size()) {
+            if (!spend(program, handlers.size() * (1 + event.parameters.size()), event.span)) return;
             arm_handlers.push_back(handlers);
             match.arms.push_back({{}, call_each(event, handlers)});
         }

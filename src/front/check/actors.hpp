@@ -6,9 +6,6 @@
 
 namespace pulo::front {
 
-/// The members or kinds in use that are `base`, or are built on it.
-std::vector<Owner*> members_built_on(const Owner& base);
-
 /// The length of an array by slot.
 std::uint32_t slot_count(Program& program);
 /// A member or kind as it is, and an actor's kind.

@@ -54,8 +54,8 @@ void check_handler(Program& program, Function& handler) {
         const Local* argument =
             program.add_local(is_given ? handler.event->parameters[position].local->type : program.types.error, true);
         if (is_given) handler.parameters.push_back({pattern.name.text, argument});
-        fits = make::logical(Expression::Kind::both, std::move(fits),
-                             check_pattern(context, pattern, make::local(argument, handler.span)));
+        Expression this_fits = check_pattern(context, pattern, make::local(argument, handler.span));
+        if (is_given) fits = make::logical(Expression::Kind::both, std::move(fits), std::move(this_fits));
     }
     Block body = check_block(context, handler.source->body);
     if (!fits.is_number() || fits.number != 0) handler.body.push_back(make::when(std::move(fits), std::move(body)));
@@ -142,9 +142,21 @@ Expression field_of_self(Program& program, Global& field, const Function& functi
                          make::local(function.parameters[0].local, field.span));
 }
 
+/// An actor's variables start in order, so a later one still holds what the slot's last actor left there.
+void check_order(const Context& context, const Global& field, const Expression& value) {
+    visit_expressions(value, [&](const Expression& part) {
+        if (part.kind != Expression::Kind::index || part.operands[1].local != context.self->local) return;
+        const Global* read = part.operands[0].global;
+        if (read == nullptr || read->holder != field.holder || read->file != field.file) return;
+        if (read->span.begin < field.span.begin || read->source == nullptr) return;
+        context.fail(part.span, "'{}' has no value yet; declare it above '{}'", read->name, field.name);
+    });
+}
+
 /// Each actor's starting values are its handler for the event `become`.
 void write_starting_values(Program& program, Owner& actor) {
     Function& handler = *add_function(program, "become", &actor, program.types.nothing);
+    const bool is_in_use = !members_built_on(actor).empty();
     for (Global* field : actor.fields) {
         if (field->type->is_error()) continue;
         Context context = enter_function(program, handler, *field->file);
@@ -154,9 +166,10 @@ void write_starting_values(Program& program, Owner& actor) {
             value = coerce(context, check_initial(context, field->source->binding), place.type);
         if (value && place.type->holds_array()) value = require_constant(context, std::move(*value));
         if (value && value->is_error()) continue;
+        if (value) check_order(context, *field, *value);
         if (value && value->is_number()) field->field_start = value->number;
         handler.body.push_back(initialise(program, place, value));
-        if (!members_built_on(actor).empty()) {
+        if (is_in_use) {
             program.vacate->body.push_back(
                 initialise(program, field_of_self(program, *field, *program.vacate), std::nullopt));
         }
@@ -204,15 +217,6 @@ void check_alias(Program& program, Alias& alias) {
 
 }  // namespace
 
-Function* find_main(const Program& program) {
-    for (const Names* names : {&program.library_names, &program.game_names}) {
-        const auto found = names->values.find("main");
-        if (found != names->values.end() && found->second->as<Function>() != nullptr)
-            return found->second->as<Function>();
-    }
-    return nullptr;
-}
-
 void check_bodies(Program& program) {
     for (Symbol* symbol : program.all<Symbol>()) {
         if (!resolve(program, *symbol, symbol->span)) return;
@@ -222,6 +226,7 @@ void check_bodies(Program& program) {
     const std::vector<Function*> functions = program.all<Function>();
     for (Function* function : functions) {
         if (function->source != nullptr) check_function(program, *function);
+        if (has_given_up(program)) return;
     }
     for (Function* function : functions) {
         if (function->is_event) write_dispatch(program, *function);

@@ -4,9 +4,6 @@
 
 namespace pulo::front {
 
-/// Where the program starts: in its engine, or else in the game.
-Function* find_main(const Program& program);
-
 /// Checks every declaration and every body, used or not, and writes the bodies that are the compiler's to write.
 void check_bodies(Program& program);
 

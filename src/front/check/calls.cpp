@@ -18,8 +18,7 @@ std::string count_of_values(std::size_t count) {
 
 Expression wrong_count(Context& context, const std::string& name, const std::vector<std::string>& wanted,
                        std::size_t given, Span span) {
-    std::string list;
-    for (const std::string& one : wanted) list += (list.empty() ? " (" : ", ") + one;
+    const std::string list = listed(" (", wanted);
     return context.fail(span, "'{}' takes {}{}, but is given {}", name, count_of_values(wanted.size()),
                         list.empty() ? "" : list + ")", given);
 }
@@ -67,7 +66,7 @@ Expression call_by_name(Context& context, const Source& source, const Type* hint
         return call_symbol(context, *symbol, std::nullopt, arguments, source.span);
     if (const Type* type = type_named(context, {callee.text, callee.span}))
         return construct(context, type, arguments, source.span);
-    if (std::optional<Expression> result = check_builtin_call(context, source, hint)) return *result;
+    if (std::optional<Expression> result = check_builtin_call(context, source, hint)) return std::move(*result);
     if (symbol != nullptr) return call_symbol(context, *symbol, std::nullopt, arguments, source.span);
     if (context.find_local(callee.text) != nullptr)
         return context.fail(callee.span, "'{}' is not a function, so it takes no ( )", callee.text);
@@ -85,17 +84,21 @@ Expression call_function(Context& context, Function& function, std::optional<Exp
         values.push_back(coerce(context, std::move(*subject), function.holder->type));
     }
     const std::span<const Parameter> parameters = std::span(function.parameters).subspan(values.size());
+    const std::span<const Parameter> left_out = parameters.subspan(std::min(arguments.size(), parameters.size()));
     const bool has_enough =
-        std::all_of(parameters.begin() + static_cast<std::ptrdiff_t>(std::min(arguments.size(), parameters.size())),
-                    parameters.end(), [](const Parameter& rest) { return rest.fallback.has_value(); });
+        std::all_of(left_out.begin(), left_out.end(), [](const Parameter& one) { return one.fallback.has_value(); });
     if (!has_enough || arguments.size() > parameters.size()) {
         std::vector<std::string> names;
         for (const Parameter& parameter : parameters) names.push_back(parameter.name);
         return wrong_count(context, function.name, names, arguments.size(), span);
     }
     for (std::size_t n = 0; n < parameters.size(); ++n) {
-        values.push_back(n < arguments.size() ? check_as(context, arguments[n], parameters[n].local->type)
-                                              : *parameters[n].fallback);
+        if (n < arguments.size()) {
+            values.push_back(check_as(context, arguments[n], parameters[n].local->type));
+        } else {
+            values.push_back(*parameters[n].fallback);
+            spend_on(context.program, values.back(), span);
+        }
     }
     return any_error(values) ? context.invalid(span) : make::call(&function, std::move(values), span);
 }

@@ -4,9 +4,6 @@ namespace pulo::front {
 namespace {
 
 constexpr std::size_t longest_quote = 40;
-constexpr std::size_t most_locals = 1000;
-constexpr int deepest_descent = 600;
-constexpr std::size_t most_steps = 1'500'000;
 
 }  // namespace
 
@@ -18,11 +15,6 @@ std::string Context::quote(Span span) const {
 }
 
 const LocalName* Context::find_local(std::string_view name) const {
-    if (locals.size() > most_locals) {
-        fail(function->span, "'{}' has more than {} variables; split it up", function->name, most_locals);
-        program.steps = most_steps + 1;
-        return nullptr;
-    }
     for (auto local = locals.rbegin(); local != locals.rend(); ++local) {
         if (local->name == name) return &*local;
     }
@@ -32,17 +24,5 @@ const LocalName* Context::find_local(std::string_view name) const {
 void Context::require_trust(Span span) const {
     if (!file.trusted) fail(span, "only Pulo's drivers may touch the machine, so that a game is the same everywhere");
 }
-
-Descent::Descent(Program& program, Span span) : program_(program) {
-    if (++program.depth == deepest_descent + 1) {
-        program.diagnostics.error(span, "this depends on a chain of more than {} other things", deepest_descent);
-        program.steps = most_steps + 1;
-    }
-    if (++program.steps == most_steps + 1) {
-        program.diagnostics.error(span, "the game is too large: it has more than {} values and names", most_steps);
-    }
-}
-
-bool Descent::allowed() const { return program_.steps <= most_steps && !program_.diagnostics.is_full(); }
 
 }  // namespace pulo::front

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "front/check/limits.hpp"
 #include "front/model/make.hpp"
 
 namespace pulo::front {
@@ -24,6 +25,11 @@ struct Context {
         return invalid(span);
     }
     Expression invalid(Span span) const { return make::number(types.error, 0, span); }
+
+    template <class... Arguments>
+    void warn(Span span, fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
+        if (file.in_game()) program.diagnostics.warning(span, format, std::forward<Arguments>(arguments)...);
+    }
 
     /// The source of a span in quotes, if it is short, and otherwise "this".
     std::string quote(Span span) const;
@@ -52,21 +58,6 @@ public:
 private:
     Context& context_;
     std::size_t size_;
-};
-
-/// One level of the checker's recursion, which declarations that depend on each other could make too deep.
-class Descent {
-public:
-    Descent(Program& program, Span span);
-    Descent(const Descent&) = delete;
-    Descent& operator=(const Descent&) = delete;
-    ~Descent() { --program_.depth; }
-
-    /// If not, that has been reported.
-    bool allowed() const;
-
-private:
-    Program& program_;
 };
 
 }  // namespace pulo::front

@@ -23,6 +23,10 @@ Expression mismatch(Context& context, const Expression& value, const Type& wante
         hint = fmt::format("; write {}(...) to keep its low bits", wanted.name);
     } else if (found.kind == Type::Kind::actor && wanted.kind == Type::Kind::actor) {
         hint = fmt::format("; test it first with 'is {}'", wanted.name);
+    } else if (value.kind == Expression::Kind::text && !wanted.values.empty()) {
+        hint = "; write its name without quotes";
+    } else if (found.is_number() && &wanted == context.types.text) {
+        hint = "; a number is shown by a function of its own, such as print_number";
     } else if (found.kind == Type::Kind::array && wanted.kind == Type::Kind::array && found.element == wanted.element) {
         return context.fail(value.span, "this has {} values, but {} are needed", found.length, wanted.length);
     }
@@ -153,7 +157,9 @@ Expression require_value(Context& context, Expression value) {
 
 Expression require_constant(Context& context, Expression value) {
     if (is_constant(value)) return value;
-    if (const Expression* known = constant_at(value)) return *known;
+    if (const Expression* known = constant_at(value)) {
+        return spend_on(context.program, *known, value.span) ? *known : context.invalid(value.span);
+    }
     return context.fail(value.span, "{} can change while the game runs, but a constant is needed here",
                         context.quote(value.span));
 }

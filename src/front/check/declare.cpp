@@ -1,10 +1,10 @@
 #include "front/check/declare.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.hpp"
 #include "front/check/names.hpp"
+#include "syntax/habits.hpp"
 
 namespace pulo::front {
 namespace {
@@ -38,6 +38,13 @@ void report_twice(Program& program, const Symbol& later, const Symbol& earlier) 
                               where(program, earlier));
 }
 
+void report_too_many(Program& program, const Owner& member) {
+    const std::string what = member.root->is_actor() ? "kinds of actor" : "of '" + member.root->name + "'";
+    give_up(program, member.span, fmt::format("a game can have at most {} {}", most_members, what));
+}
+
+std::string or_missing_use(const std::string& guess) { return guess.empty() ? "; is a 'use' line missing?" : guess; }
+
 class Declarer {
 public:
     Declarer(Program& program, File& file) : program_(program), file_(file) {}
@@ -45,7 +52,7 @@ public:
     /// Families come first, so that their members can stand in any file.
     void declare_families() {
         for (const syntax::Declaration& source : file_.module.declarations) {
-            if (source.kind != Declares::family) continue;
+            if (source.kind != Declares::family || !has_room(source)) continue;
             const auto earlier = shared().types.find(source.name().text);
             if (earlier != shared().types.end() && earlier->second->as<Owner>() != nullptr) continue;
             Owner* root = add_root(program_, source.name(), source.name().text, file_);
@@ -67,10 +74,25 @@ private:
         symbol->source = &source;
         symbol->holder = holder;
         symbol->modifiers = source.modifiers;
-        if (program_.symbols.size() == most_symbols) {
-            program_.diagnostics.error(symbol->span, "a game can have at most {} declarations", most_symbols);
-        }
         return symbol;
+    }
+
+    bool has_room(const syntax::Declaration& source) {
+        if (program_.symbols.size() >= most_symbols) {
+            give_up(program_, source.name().span, fmt::format("a game can have at most {} declarations", most_symbols));
+        }
+        return !has_given_up(program_);
+    }
+
+    /// The game's own are all in use, so too many are refused before any work is done on them.
+    void join(Owner& root, Owner& member) {
+        member.root = &root;
+        root.declared.push_back(&member);
+        const auto is_games = [](const Owner* one) { return one->file->in_game(); };
+        if (static_cast<std::size_t>(std::count_if(root.declared.begin(), root.declared.end(), is_games)) >
+            most_members) {
+            report_too_many(program_, member);
+        }
     }
 
     void enter(Scope& scope, Symbol* symbol) {
@@ -90,7 +112,7 @@ private:
     }
 
     void declare(const syntax::Declaration& source, Owner* holder) {
-        if (program_.symbols.size() >= most_symbols) return;
+        if (!has_room(source)) return;
         Owner& settings_holder = holder != nullptr ? *holder : *program_.whole_game;
         switch (source.kind) {
             case Declares::invalid: return;
@@ -101,7 +123,9 @@ private:
             case Declares::event: add_named<Function>(source, holder)->is_event = true; return;
             case Declares::handler: add<Function>(source, holder); return;
             case Declares::setting: return settings_holder.settings.push_back(add_named<SettingSymbol>(source, holder));
-            case Declares::assignment: return settings_holder.assignments.push_back({&source, &file_});
+            case Declares::assignment:
+                settings_holder.assignments.emplace(source.name().text, Assignment{&source, &file_, holder});
+                return;
             default: break;
         }
         if (holder == nullptr) return declare_top_level(source);
@@ -146,8 +170,7 @@ private:
         if (source.name().text == program_.actors->name) return program_.actors;
         auto* actor = add_named<Owner>(source, nullptr, &Names::types);
         actor->type = add_actor_type(program_, actor);
-        actor->root = program_.actors;
-        actor->root->declared.push_back(actor);
+        join(*program_.actors, *actor);
         return actor;
     }
 
@@ -158,9 +181,9 @@ private:
         if (root == nullptr || root->is_actor()) {
             std::vector<std::string> known{"actor", "function", "on", "enum", "record", "family"};
             for (const Owner* other : program_.families) known.push_back(other->is_actor() ? "actor" : other->name);
-            const std::string guess = did_you_mean(source.family.text, known);
+            const std::string guess = syntax::suggest(source.family.text, known);
             context.fail(source.family.span, "'{}' cannot start a declaration{}", source.family.text,
-                         guess.empty() ? "; is a 'use' line missing?" : guess);
+                         or_missing_use(guess));
             auto* broken = add<Constant>(source, nullptr);
             broken->value = context.invalid(broken->span);
             broken->progress = Symbol::Progress::done;
@@ -169,11 +192,10 @@ private:
         }
         auto* member = add<Owner>(source, nullptr);
         member->type = root->member_type;
-        member->root = root;
         const Owner* earlier = find_member(context, *root, member->name);
         if (earlier != nullptr && earlier->file->in_game() == file_.in_game())
             report_twice(program_, *member, *earlier);
-        root->declared.push_back(member);
+        join(*root, *member);
         program_.loose_names.emplace(member->name, member);
         return member;
     }
@@ -189,7 +211,7 @@ Owner* find_base(const Context& context, const Owner& owner, const syntax::Name&
     if (is_broken(context, name.text)) return nullptr;
     const std::string guess = did_you_mean(name.text, names_of(owner.root->declared));
     context.fail(name.span, "there is no {} '{}' to build on{}", owner.is_actor() ? "actor or kit" : owner.root->name,
-                 name.text, guess.empty() ? "; is a 'use' line missing?" : guess);
+                 name.text, or_missing_use(guess));
     return nullptr;
 }
 
@@ -207,6 +229,7 @@ void trace_lineage(Program& program, Owner& owner) {
             context.fail(name.span, "'{}' cannot be built on '{}', which is built on it", owner.name, base->name);
         } else {
             trace_lineage(program, *base);
+            spend(program, base->lineage.size(), name.span);
             owner.lacks_a_base |= base->lacks_a_base;
             for (Owner* ancestor : base->lineage) {
                 if (!owner.is_built_on(ancestor)) owner.lineage.push_back(ancestor);
@@ -234,24 +257,25 @@ void check_redeclared(Program& program, Symbol& symbol) {
 
 void attach_handler(Program& program, Function& handler) {
     const Context context(program, handler);
-    std::vector<std::string> known;
-    for (Symbol* symbol : visible_values(context)) {
+    const auto as_event = [&](Symbol* symbol) {
         auto* event = symbol->as<Function>();
-        if (event == nullptr || !event->is_event || (event->holder == nullptr) != (handler.holder == nullptr)) continue;
-        known.push_back(event->name);
-        if (event->name != handler.name) continue;
-        handler.event = event;
-        return event->handlers.push_back(&handler);
+        const bool fits =
+            event != nullptr && event->is_event && (event->holder == nullptr) == (handler.holder == nullptr);
+        return fits ? event : nullptr;
+    };
+    for (Symbol* symbol : find_values(context, handler.name)) {
+        handler.event = as_event(symbol);
+        if (handler.event != nullptr) return handler.event->handlers.push_back(&handler);
     }
     if (handler.holder != nullptr && handler.holder->lacks_a_base) return;
-    const std::string guess = did_you_mean(handler.name, known);
-    std::string others;
-    for (const std::string& name : known) others += (others.empty() ? "; its events are " : ", ") + name;
-    context.fail(handler.span, "{} has no event '{}'{}",
-                 handler.holder != nullptr ? "'" + handler.holder->name + "'" : "the game", handler.name,
-                 !guess.empty()    ? guess
-                 : !others.empty() ? others
-                                   : "; is a 'use' line missing?");
+
+    std::vector<Symbol*> events = visible_values(context);
+    std::erase_if(events, [&](Symbol* symbol) { return as_event(symbol) == nullptr; });
+    std::string advice = did_you_mean(handler.name, names_of(events));
+    if (advice.empty()) advice = where_it_belongs(program, handler.name);
+    if (advice.empty()) advice = listed("; its events are ", names_of(events));
+    context.fail(handler.span, "{} has no event '{}'{}", describe_holder(handler.holder), handler.name,
+                 or_missing_use(advice));
 }
 
 }  // namespace
@@ -291,7 +315,7 @@ void declare_files(Program& program, std::size_t first) {
     for (std::size_t n = first; n < program.files.size(); ++n) Declarer(program, program.files[n]).declare_families();
     for (std::size_t n = first; n < program.files.size(); ++n) Declarer(program, program.files[n]).declare_all();
     for (Owner* owner : program.all<Owner>()) trace_lineage(program, *owner);
-    for (std::size_t n = first_symbol; n < program.symbols.size() && !program.diagnostics.is_full(); ++n) {
+    for (std::size_t n = first_symbol; n < program.symbols.size() && !has_given_up(program); ++n) {
         Symbol& symbol = *program.symbols[n];
         if (symbol.source->kind == Declares::handler) {
             attach_handler(program, *symbol.as<Function>());
@@ -303,10 +327,7 @@ void declare_files(Program& program, std::size_t first) {
 
 void enrol(Program& program, Owner& member) {
     std::vector<Owner*>& members = member.root->members;
-    if (members.size() == most_members) {
-        return program.diagnostics.error(member.span, "a game can have at most {} of '{}'", most_members,
-                                         member.root->name);
-    }
+    if (members.size() == most_members) return report_too_many(program, member);
     members.push_back(&member);
     member.id = static_cast<std::uint8_t>(members.size());
 }

@@ -28,11 +28,25 @@ Expression check_unary(Context& context, const Source& source, const Type* hint)
     return apply_unary(context, source.op, check_expression(context, operand, hint));
 }
 
+/// In `n == 1 or 2` and `a is Coin or Gem`, the right side is a condition of its own.
+void warn_if_half_a_comparison(const Context& context, const Source& either, const Expression& right) {
+    const Source& left = either.operands[0];
+    const Source& written = either.operands[1];
+    const bool follows_comparison =
+        left.kind == Source::Kind::binary && (left.op == Operator::equal || left.op == Operator::is);
+    const bool is_choice = right.type->kind == Type::Kind::enumeration || right.type->kind == Type::Kind::member;
+    if (!follows_comparison || !right.is_number() || !(is_choice || written.kind == Source::Kind::number)) return;
+    context.warn(written.span, "{} is not compared with anything; write the whole comparison on each side of 'or'",
+                 context.quote(written.span));
+}
+
 Expression check_logical(Context& context, const Source& source) {
     Expression left = check_condition(context, source.operands[0]);
     const LocalScope scope(context);
     if (source.op == Operator::both) narrow_locals(context, source.operands[0]);
-    Expression right = check_condition(context, source.operands[1]);
+    Expression right = check_expression(context, source.operands[1]);
+    if (source.op == Operator::either) warn_if_half_a_comparison(context, source, right);
+    right = as_condition(context, std::move(right));
     if (left.is_error() || right.is_error()) return context.invalid(source.span);
     const auto kind = source.op == Operator::both ? Expression::Kind::both : Expression::Kind::either;
     return make::logical(kind, std::move(left), std::move(right));
@@ -208,6 +222,9 @@ Expression check_expression(Context& context, const Source& source, const Type* 
     const Descent descent(context.program, source.span);
     if (!descent.allowed()) return context.invalid(source.span);
     Expression checked = check_form(context, source, hint);
+    const bool is_copy =
+        source.operands.empty() || source.kind == Source::Kind::member || source.kind == Source::Kind::index;
+    if (is_copy && !checked.is_number() && is_constant(checked)) spend_on(context.program, checked, source.span);
     // A map keeps its own place, wherever it is named, so that a packer can point into it.
     if (checked.kind != Expression::Kind::text || checked.text.find('\n') == std::string::npos)
         checked.span = source.span;
@@ -230,9 +247,8 @@ void narrow_locals(Context& context, const Source& condition) {
     if (condition.op != Operator::is || condition.operands[0].kind != Source::Kind::name) return;
     const LocalName* local = context.find_local(condition.operands[0].text);
     const Symbol* kind = find_type(context, condition.operands[1].text);
-    if (local == nullptr || kind == nullptr || local->value.type->kind != Type::Kind::actor ||
-        kind->type->kind != Type::Kind::actor)
-        return;
+    if (local == nullptr || kind == nullptr) return;
+    if (local->value.type->kind != Type::Kind::actor || kind->type->kind != Type::Kind::actor) return;
     if (local->value.type->owner->is_built_on(kind->type->owner)) return;
     context.locals.push_back({local->name, make::convert(local->value, kind->type)});
 }

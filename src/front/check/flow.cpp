@@ -24,6 +24,14 @@ struct Exits {
     }
 };
 
+bool can_skip_every_arm(const Statement& statement) {
+    if (statement.arms.empty()) return true;
+    const std::vector<Expression>& tests = statement.arms.back().tests;
+    if (statement.kind == Statement::Kind::match) return !tests.empty();
+    return std::any_of(tests.begin(), tests.end(),
+                       [](const Expression& test) { return !test.is_number() || test.number == 0; });
+}
+
 Exits exits_of(const Block& block);
 
 Exits exits_of(const Statement& statement) {
@@ -37,13 +45,7 @@ Exits exits_of(const Statement& statement) {
         case Statement::Kind::loop: return {.at_end = exits.by_stop, .by_leave = exits.by_leave};
         default: break;
     }
-    const bool can_skip_all =
-        statement.arms.empty() || std::any_of(statement.arms.back().tests.begin(), statement.arms.back().tests.end(),
-                                              [&](const Expression& test) {
-                                                  return statement.kind == Statement::Kind::match ||
-                                                         !test.is_number() || test.number == 0;
-                                              });
-    exits.at_end |= can_skip_all;
+    exits.at_end |= can_skip_every_arm(statement);
     return exits;
 }
 
@@ -71,15 +73,31 @@ public:
         }
     }
 
-    /// All that call one of these, directly or not.
-    FunctionSet reaching(Functions goals) const {
-        FunctionSet found;
+    /// Adds to `found` all that call one of these, directly or not, by way of none that it held already. Gives them
+    /// too.
+    Functions add_callers(Functions goals, FunctionSet& found) const {
+        Functions added;
         while (!goals.empty()) {
             const Functions& callers = callers_.at(goals.back());
             goals.pop_back();
             for (Function* caller : callers) {
-                if (found.insert(caller).second) goals.push_back(caller);
+                if (!found.insert(caller).second) continue;
+                goals.push_back(caller);
+                added.push_back(caller);
             }
+        }
+        return added;
+    }
+
+    /// All that can come back to themselves, by Kosaraju's method.
+    FunctionSet recursive(const Functions& functions) const {
+        const Functions order = callees_first(functions);
+        FunctionSet placed;
+        FunctionSet found;
+        for (auto function = order.rbegin(); function != order.rend(); ++function) {
+            if (placed.contains(*function)) continue;
+            for (const Function* member : add_callers({*function}, placed)) found.insert(member);
+            placed.insert(*function);
         }
         return found;
     }
@@ -109,6 +127,26 @@ public:
     }
 
 private:
+    Functions callees_first(const Functions& functions) const {
+        Functions order;
+        FunctionSet seen;
+        std::vector<std::pair<Function*, std::size_t>> path;  // with the next callee to try
+        for (Function* start : functions) {
+            if (seen.insert(start).second) path.emplace_back(start, 0);
+            while (!path.empty()) {
+                auto& [function, next] = path.back();
+                const Functions& callees = callees_.at(function);
+                if (next == callees.size()) {
+                    order.push_back(function);
+                    path.pop_back();
+                } else if (Function* callee = callees[next++]; seen.insert(callee).second) {
+                    path.emplace_back(callee, 0);
+                }
+            }
+        }
+        return order;
+    }
+
     std::unordered_map<const Function*, Functions> callees_;
     std::unordered_map<const Function*, Functions> callers_;
 };
@@ -121,7 +159,7 @@ void report_cycle(Program& program, Functions cycle) {
     std::string path;
     for (const Function* function : cycle) path += (function->event != nullptr ? "on " : "") + function->name + " -> ";
     const Function& first = *cycle[0];
-    const std::string advice = first.event != nullptr
+    const std::string advice = first.event != nullptr || first.is_event
                                    ? "do this a tick later, by way of a variable"
                                    : fmt::format("give it a limit, as in: function {}(...) depth 4", first.name);
     program.diagnostics.error(first.span, "'{0}' can call itself without end ({1}{0}); {2}", first.name, path, advice);
@@ -150,8 +188,9 @@ void check_flow(Program& program) {
     const CallGraph graph(functions);
     Functions externals = functions;
     std::erase_if(externals, [](const Function* function) { return !function->is_external(); });
-    FunctionSet may_wait = graph.reaching(externals);
-    may_wait.insert(externals.begin(), externals.end());
+    FunctionSet may_wait(externals.begin(), externals.end());
+    graph.add_callers(externals, may_wait);
+    const FunctionSet recursive = graph.recursive(functions);
 
     for (Function* function : functions) {
         if (function->is_external() || function->source == nullptr) continue;
@@ -160,8 +199,7 @@ void check_flow(Program& program) {
                                       function->name, describe(*function->type));
         }
         if (!function->file->trusted) check_loops_end(program, *function, may_wait);
-        if (function->depth == 0 && !function->local_array) continue;
-        if (!graph.reaching({function}).contains(function)) {
+        if (!recursive.contains(function)) {
             function->depth = 0;
         } else if (function->local_array) {
             program.diagnostics.error(*function->local_array,

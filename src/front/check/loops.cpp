@@ -45,7 +45,7 @@ Block check_while(Context& context, const Loop& source) {
     Block body = check_loop_body(context, source);
     if (condition.is_number() && condition.number == 0) return {};
     if (!condition.is_number()) body.insert(body.begin(), stop_unless(context.types, std::move(condition)));
-    return {make::loop(source.span, std::move(body), {})};
+    return make::block(make::loop(source.span, std::move(body), {}));
 }
 
 Block count_down(Context& context, Expression times, Block body, Block step, Span span) {
@@ -55,13 +55,10 @@ Block count_down(Context& context, Expression times, Block body, Block step, Spa
     const Expression zero = make::number(left->type, 0, span);
     step.push_back(make::assign(now, make::binary(types, Operator::subtract, now, make::number(left->type, 1, span))));
     step.push_back(stop_unless(types, make::binary(types, Operator::not_equal, now, zero)));
-    Block looping;
-    looping.push_back(make::loop(span, std::move(body), std::move(step)));
-    Block made{make::declare(left, std::move(times))};
-    made.push_back(
-        make::when(make::binary(types, left->type->is_signed() ? Operator::greater : Operator::not_equal, now, zero),
-                   std::move(looping)));
-    return made;
+    Expression has_any =
+        make::binary(types, left->type->is_signed() ? Operator::greater : Operator::not_equal, now, zero);
+    return make::block(make::declare(left, std::move(times)),
+                       make::when(std::move(has_any), make::block(make::loop(span, std::move(body), std::move(step)))));
 }
 
 Block check_repeat(Context& context, const Loop& source) {
@@ -90,8 +87,8 @@ Block check_range_loop(Context& context, const Loop& source) {
         context.fail(range.span, "a loop counts in whole numbers, but this is {}", describe(*first.type));
         return broken_loop(context, source);
     }
-    if (first.is_number() && bound.is_number() && first.number > bound.number + 1 && context.file.in_game()) {
-        context.program.diagnostics.warning(range.span, "this loop never runs, because it only counts up");
+    if (first.is_number() && bound.is_number() && first.number > bound.number + 1) {
+        context.warn(range.span, "this loop never runs, because it only counts up");
     }
     const Local* counter = context.program.add_local(first.type);
     Block made;
@@ -116,13 +113,6 @@ Block check_owner_loop(Context& context, const Loop& source, const Owner& owner)
                           make::member(owner.members.back(), source.span), std::move(body));
 }
 
-Statement bind_to(const Local* name, Expression place) {
-    const Span span = place.span;
-    Statement bind = make::statement(Statement::Kind::bind, span, std::move(place));
-    bind.local = name;
-    return bind;
-}
-
 Block check_array_loop(Context& context, const Loop& source, Expression array) {
     Program& program = context.program;
     array = make::stored(program, std::move(array));
@@ -132,10 +122,10 @@ Block check_array_loop(Context& context, const Loop& source, Expression array) {
     const Local* element = program.add_local(array.type->element, changes);
     const Local* index = make::index_for(program, length);
     Block body = check_loop_body(context, source, make::local(element, source.span));
-    body.insert(body.begin(), bind_to(element, make::element(program, make::local(whole, source.span),
-                                                             make::local(index, source.span))));
+    body.insert(body.begin(), make::bind(element, make::element(program, make::local(whole, source.span),
+                                                                make::local(index, source.span))));
     Block made = make::count_indexes(program, index, length, std::move(body), source.span);
-    made.insert(made.begin(), bind_to(whole, std::move(array)));
+    made.insert(made.begin(), make::bind(whole, std::move(array)));
     return made;
 }
 
@@ -171,6 +161,11 @@ Block check_for(Context& context, const Loop& source) {
             nearest != type && resolve(context.program, *nearest, subject.span) && nearest->type->element != nullptr;
         if (type != nullptr && type->as<Owner>() != nullptr && !names_sequence)
             return check_owner_loop(context, source, *type->as<Owner>());
+    }
+    if (subject.kind == syntax::Expression::Kind::call && subject.operands[0].text == "range" &&
+        find_symbol(context, "range") == nullptr) {
+        context.fail(subject.span, "write a range as '1 to 10' or '0 until 10'");
+        return broken_loop(context, source);
     }
     Expression sequence = check_expression(context, subject);
     if (sequence.type->kind == Type::Kind::array) return check_array_loop(context, source, std::move(sequence));

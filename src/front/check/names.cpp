@@ -66,6 +66,16 @@ Symbol* find_symbol(const Context& context, std::string_view name) {
     return inside.empty() ? nullptr : inside.back();
 }
 
+std::vector<Symbol*> find_values(const Context& context, std::string_view name) {
+    std::vector<Symbol*> found;
+    if (context.owner != nullptr) found = find_all_inside(context.file, *context.owner, name);
+    std::reverse(found.begin(), found.end());
+    for (const Names* names : scopes_of(context)) {
+        if (Symbol* value = find_in(names->values, name)) found.push_back(value);
+    }
+    return found;
+}
+
 std::vector<Symbol*> find_all_inside(const File& from, const Owner& owner, std::string_view name) {
     std::vector<Symbol*> found;
     for (const Owner* ancestor : owner.lineage) add_visible(from, ancestor->names, name, found);
@@ -115,6 +125,32 @@ std::vector<Symbol*> visible_types(const Context& context) {
     std::vector<Symbol*> found;
     add_scopes(context, &Names::types, found);
     return found;
+}
+
+std::string describe_holder(const Owner* holder) { return holder != nullptr ? "'" + holder->name + "'" : "the game"; }
+
+std::string where_it_belongs(const Program& program, std::string_view name) {
+    for (const auto& symbol : program.symbols) {
+        if (symbol->name != name || symbol->source == nullptr || symbol->modifiers.is_private) continue;
+        const syntax::Declaration::Kind sort = symbol->source->kind;
+        if (sort != syntax::Declaration::Kind::setting && sort != syntax::Declaration::Kind::event) continue;
+        const Owner* holder = symbol->holder;
+        if (holder == nullptr) return "; it belongs at the top level, outside all { }";
+        if (holder->is_actor() && holder != holder->root)
+            return fmt::format("; it belongs inside an actor that says 'is {}'", holder->name);
+        return "; it belongs inside " + describe(*holder->type);
+    }
+    return "";
+}
+
+std::string listed(std::string_view lead, const std::vector<std::string>& names) {
+    std::string list;
+    for (const std::string& name : names) {
+        if (name.empty()) continue;
+        list += list.empty() ? lead : ", ";
+        list += name;
+    }
+    return list;
 }
 
 }  // namespace pulo::front

@@ -9,6 +9,8 @@ namespace pulo::front {
 Symbol* find_type(const Context& context, std::string_view name);
 /// A value, or else a type, from the nearest scope that has either. Locals are not symbols.
 Symbol* find_symbol(const Context& context, std::string_view name);
+/// Every value of that name that is in reach, hidden or not, the nearest first.
+std::vector<Symbol*> find_values(const Context& context, std::string_view name);
 /// All of that name in an owner and in what it is built on, the root's first.
 std::vector<Symbol*> find_all_inside(const File& from, const Owner& owner, std::string_view name);
 Owner* find_member(const Context& context, const Owner& root, std::string_view name);
@@ -21,6 +23,15 @@ bool is_broken(const Context& context, std::string_view name);
 std::vector<Symbol*> visible_values(const Context& context);
 std::vector<Symbol*> visible_inside(const File& from, const Owner& owner);
 std::vector<Symbol*> visible_types(const Context& context);
+
+// Pieces of messages.
+
+/// "'Hero'", or "the game" for the top level.
+std::string describe_holder(const Owner* holder);
+/// "; it belongs inside ...", for a setting or event that was written in the wrong place, or else "".
+std::string where_it_belongs(const Program& program, std::string_view name);
+/// The names between commas after `lead`, or "" if there are none.
+std::string listed(std::string_view lead, const std::vector<std::string>& names);
 
 template <class T>
 std::vector<std::string> names_of(const std::vector<T*>& symbols) {

@@ -119,8 +119,10 @@ Expression apply_arithmetic(Context& context, Operator op, Expression left, Expr
     for (const Expression* side : {&left, &right}) {
         const bool needs_whole = is_bitwise(op) || (is_shift(op) && side == &right);
         if (needs_whole ? side->type->is_whole() : side->type->is_number()) continue;
-        const char* advice =
-            side->type == context.types.truth && is_bitwise(op) ? "; join conditions with 'and' or 'or'" : "";
+        const char* advice = "";
+        if (side->type == context.types.truth && is_bitwise(op)) advice = "; join conditions with 'and' or 'or'";
+        if (side->type == context.types.text && op == Operator::add)
+            advice = "; texts cannot be joined, so print each part by itself";
         return context.fail(side->span, "{} is {}, but a {}number is needed here{}", context.quote(side->span),
                             describe(*side->type), needs_whole ? "whole " : "", advice);
     }
@@ -142,7 +144,8 @@ Expression apply_comparison(Context& context, Operator op, Expression left, Expr
         return make::number(context.types.truth, (left.text == right.text) == (op == Operator::equal) ? 1 : 0,
                             left.span);
     }
-    return context.fail(left.span, "{} cannot be compared; compare its parts", describe(*left.type));
+    const char* advice = left.type == context.types.text ? "for a choice of names, use an enum" : "compare its parts";
+    return context.fail(left.span, "{} cannot be compared; {}", describe(*left.type), advice);
 }
 
 /// The type that the other side of a comparison or choice should take, if this side can say.

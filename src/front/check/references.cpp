@@ -6,6 +6,7 @@
 #include "front/check/names.hpp"
 #include "front/check/resolve.hpp"
 #include "front/check/settings.hpp"
+#include "syntax/habits.hpp"
 
 namespace pulo::front {
 namespace {
@@ -94,6 +95,7 @@ Expression use_symbol(Context& context, Symbol& symbol, std::optional<Subject> s
         return use_inner_symbol(context, symbol, subject ? std::move(*subject) : Subject{*context.self, context.owner},
                                 hint, span);
     }
+    if (symbol.type == context.types.legend) return context.fail(span, "only the asset packers can read a legend");
     if (auto* setting = symbol.as<SettingSymbol>()) return setting_value(program, *setting, *program.whole_game, span);
     if (auto* alias = symbol.as<Alias>()) return expand_alias(context, *alias, std::nullopt, hint, span);
     if (auto* global = symbol.as<Global>()) return make::global(global, span);
@@ -123,29 +125,42 @@ std::optional<Expression> check_type_member(Context& context, const Source& sour
 std::string other_holder(const Context& context, const std::string& name) {
     for (const Owner* actor : context.program.actors->declared) {
         const std::vector<Symbol*> found = find_all_inside(context.file, *actor, name);
-        if (!found.empty()) return fmt::format("; only {} has that", describe(*found[0]->holder->type));
+        if (found.empty()) continue;
+        const Owner* holder = found[0]->holder;
+        if (holder == holder->root) return fmt::format("; say which actor's, as in: Hero.{}", name);
+        return fmt::format("; only {} has that", describe(*holder->type));
     }
     return "";
+}
+
+/// The game's names hide a library's, even inside an actor, where nobody expects that of `x`.
+void warn_if_it_hides_a_field(const Context& context, Symbol& symbol) {
+    if (context.owner == nullptr || symbol.holder != nullptr || symbol.as<Global>() == nullptr) return;
+    for (Symbol* hidden : find_all_inside(context.file, *context.owner, symbol.name)) {
+        if (hidden->as<Global>() == nullptr) continue;
+        context.warn(symbol.span, "this hides the '{0}' that {1} has, even inside the actor; give it another name",
+                     symbol.name, describe(*hidden->holder->type));
+    }
 }
 
 }  // namespace
 
 Expression unknown_name(Context& context, const Source& source, const Type* hint) {
     if (context.owner != nullptr && context.owner->lacks_a_base) return context.invalid(source.span);
+    if (!context.program.unknown_names.emplace(context.file.id, source.text).second)
+        return context.invalid(source.span);
     std::vector<std::string> known =
         hint != nullptr && hint->is_scalar() ? names_in_type(*hint) : std::vector<std::string>();
     for (const LocalName& local : context.locals) known.push_back(local.name);
-    for (const auto& more : {names_of(visible_values(context)), names_of(visible_types(context)), builtin_names()}) {
-        known.insert(known.end(), more.begin(), more.end());
-    }
+    for (const Symbol* symbol : visible_values(context)) known.push_back(symbol->name);
+    for (const Symbol* symbol : visible_types(context)) known.push_back(symbol->name);
+    for (const std::string& name : builtin_names()) known.push_back(name);
     for (const auto& loose : context.program.loose_names) known.push_back(loose.first);
+    known.insert(known.end(), {"true", "false", "none", "self"});
     std::string advice = other_holder(context, source.text);
-    if (advice.empty()) advice = did_you_mean(source.text, known);
-    if (advice.empty() && hint != nullptr && hint->is_scalar()) {
-        for (const std::string& name : names_in_type(*hint)) {
-            if (!name.empty()) advice += (advice.empty() ? "; choose from " : ", ") + name;
-        }
-    }
+    if (advice.empty()) advice = syntax::suggest(source.text, known);
+    if (advice.empty() && hint != nullptr && hint->is_scalar()) advice = listed("; choose from ", names_in_type(*hint));
+    if (advice.empty() && hint == context.types.text) advice = "; a text goes in double quotes";
     return context.fail(source.span, "nothing here is called '{}'{}", source.text, advice);
 }
 
@@ -155,8 +170,10 @@ Expression check_name(Context& context, const Source& source, const Type* hint) 
         if (std::optional<Expression> value = value_in_type(context, *hint, source)) return *value;
     }
     if (local != nullptr) return local->value;
-    if (Symbol* symbol = find_symbol(context, source.text))
+    if (Symbol* symbol = find_symbol(context, source.text)) {
+        warn_if_it_hides_a_field(context, *symbol);
         return use_symbol(context, *symbol, std::nullopt, hint, source.span);
+    }
     if (std::optional<Expression> value = loose_value(context, source)) return *value;
     if (std::optional<Expression> value = check_builtin_value(context, source)) return *value;
     return unknown_name(context, source, hint);
@@ -164,9 +181,8 @@ Expression check_name(Context& context, const Source& source, const Type* hint) 
 
 Subject check_subject(Context& context, const Source& source) {
     Expression value = check_expression(context, source);
-    Owner* owner = source.kind == Source::Kind::self && context.self ? context.owner
-                   : value.owner != nullptr                          ? value.owner
-                                                                     : value.type->owner;
+    Owner* owner = value.owner != nullptr ? value.owner : value.type->owner;
+    if (source.kind == Source::Kind::self && context.self) owner = context.owner;
     return {std::move(value), owner};
 }
 

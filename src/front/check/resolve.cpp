@@ -1,19 +1,21 @@
 #include "front/check/resolve.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
-#include "base/text.hpp"
 #include "front/check/conversions.hpp"
 #include "front/check/expressions.hpp"
 #include "front/check/names.hpp"
 #include "front/check/settings.hpp"
+#include "syntax/habits.hpp"
 
 namespace pulo::front {
 namespace {
 
 constexpr std::int64_t largest_value = 0xFFFF;  // in bytes
 constexpr std::size_t most_leaves = 256;
+constexpr std::ptrdiff_t deepest_record = 32;
 constexpr std::size_t most_enum_values = 256;
 constexpr std::size_t most_parameters = 32;
 
@@ -45,9 +47,9 @@ const Type* resolve_inner_type(Context& context, const syntax::Type& source, std
         if (is_broken(context, name.text)) return context.types.error;
         std::vector<std::string> known = names_of(visible_types(context));
         for (const auto& builtin : builtin_types(context.program)) known.push_back(builtin.first);
-        return context.fail(name.span, "there is no type '{}'{}", name.text, did_you_mean(name.text, known)).type;
+        return context.fail(name.span, "there is no type '{}'{}", name.text, syntax::suggest(name.text, known)).type;
     }
-    if (type == context.types.legend && (context.function != nullptr || !source.lengths.empty())) {
+    if (type == context.types.legend) {
         return context.fail(name.span, "only a setting can be a legend").type;
     }
     for (std::size_t n = source.lengths.size(); n > skipped; --n) {
@@ -62,6 +64,8 @@ bool is_repeated(Context& context, std::set<std::string>& seen, const syntax::Na
     return true;
 }
 
+bool is_too_deep(const Leaf& leaf) { return std::count(leaf.path.begin(), leaf.path.end(), '.') >= deepest_record; }
+
 void resolve_named_type(Context& context, NamedType& symbol) {
     const bool is_record = symbol.source->kind == syntax::Declaration::Kind::record;
     Type type{is_record ? Type::Kind::record : Type::Kind::enumeration, symbol.name};
@@ -75,7 +79,13 @@ void resolve_named_type(Context& context, NamedType& symbol) {
         const Type* field_type = field.type ? resolve_type(context, *field.type) : context.types.i16;
         if (field_type->is_error() || is_repeated(context, seen, field.name)) return;
         type.fields.push_back({field.name.text, field_type});
-        leaves += leaves_of(*field_type).size();
+        const std::vector<Leaf> inner = leaves_of(*field_type);
+        leaves += inner.size();
+        if (leaves > most_leaves) break;
+        if (std::any_of(inner.begin(), inner.end(), is_too_deep)) {
+            context.fail(field.name.span, "records can hold each other at most {} deep", deepest_record);
+            return;
+        }
     }
     if (seen.empty()) {
         context.fail(symbol.span, "'{}' is empty; list something in its braces", symbol.name);
@@ -92,7 +102,18 @@ void resolve_placement(Context& context, const syntax::Declaration& source, Glob
     if (source.at) global.at = static_cast<std::uint16_t>(check_count(context, *source.at, 0, 0xFFFF));
     if (source.alignment)
         global.alignment = static_cast<std::uint16_t>(check_count(context, *source.alignment, 1, 0x8000));
+    if (!std::has_single_bit(global.alignment)) context.fail(global.span, "'align' takes a power of two");
     if (source.at || source.alignment) context.require_trust(global.span);
+}
+
+void refuse_placement(Context& context, const Symbol& symbol) {
+    if (!symbol.source->at && !symbol.source->alignment) return;
+    context.fail(symbol.span, "'at' and 'align' are only for a table, or a variable at the top level");
+}
+
+/// The type that a binding declares, or else that of its value.
+const Type* type_of(Context& context, const syntax::Binding& binding) {
+    return binding.type ? resolve_type(context, *binding.type) : settle(context, check_initial(context, binding)).type;
 }
 
 void resolve_constant(Context& context, Constant& constant) {
@@ -103,7 +124,7 @@ void resolve_constant(Context& context, Constant& constant) {
     if (constant_at(value) == nullptr) value = require_constant(context, std::move(value));
     constant.value = make::stored(context.program, std::move(value), constant.name);
     constant.type = constant.value.type;
-    if (!is_new_table) return;
+    if (!is_new_table) return refuse_placement(context, constant);
     Global& table = *constant.value.global;
     table.file = constant.file;
     table.span = constant.span;
@@ -118,8 +139,8 @@ void resolve_field(Context& context, Global& field) {
     if (field.source != nullptr) {
         const syntax::Binding& binding = field.source->binding;
         context.self = make::local(program.add_local(field.holder->type), field.span);
-        type =
-            binding.type ? resolve_type(context, *binding.type) : settle(context, check_initial(context, binding)).type;
+        type = type_of(context, binding);
+        refuse_placement(context, field);
         if (field.modifiers.saved)
             context.fail(field.span, "an actor's variable cannot be saved; use one at the top level");
     }
@@ -134,7 +155,8 @@ void resolve_field(Context& context, Global& field) {
     }
 }
 
-void resolve_variable(Context& context, Global& variable) {
+void resolve_global(Context& context, Global& variable) {
+    if (variable.holder != nullptr) return resolve_field(context, variable);
     const syntax::Binding& binding = variable.source->binding;
     if (binding.value || !binding.type) {
         variable.initial = require_constant(context, settle(context, check_initial(context, binding)));
@@ -142,7 +164,7 @@ void resolve_variable(Context& context, Global& variable) {
     } else {
         variable.type = resolve_type(context, *binding.type);
     }
-    if (variable.type == context.types.legend) context.fail(variable.span, "only a setting can be a legend");
+
     resolve_placement(context, *variable.source, variable);
 }
 
@@ -172,13 +194,16 @@ void resolve_signature(Context& context, Function& function) {
     function.type =
         result ? passable(context, resolve_type(context, *result), result->name.span) : context.types.nothing;
     if (source.kind == syntax::Declaration::Kind::handler) return;  // its parameters are its event's
+    if (source.parameters.size() > most_parameters) {
+        return give_up(context.program, function.span,
+                       fmt::format("a function can have at most {} parameters", most_parameters));
+    }
     std::set<std::string> seen;
     for (const syntax::Binding& parameter : source.parameters) {
         is_repeated(context, seen, parameter.name);
         resolve_parameter(context, function, parameter);
     }
-    if (seen.size() > most_parameters)
-        context.fail(function.span, "a function can have at most {} parameters", most_parameters);
+
     if (source.depth) function.depth = static_cast<std::uint8_t>(check_count(context, *source.depth, 1, 255));
     if (source.at) function.at = static_cast<std::uint16_t>(check_count(context, *source.at, 0, 0xFFFF));
 }
@@ -186,8 +211,9 @@ void resolve_signature(Context& context, Function& function) {
 void resolve_setting(Context& context, SettingSymbol& setting) {
     const syntax::Binding& binding = setting.source->binding;
     if (setting.holder != nullptr) context.self = make::member(setting.holder, setting.span);
-    setting.type =
-        binding.type ? resolve_type(context, *binding.type) : settle(context, check_initial(context, binding)).type;
+    const bool is_legend = binding.type && binding.type->lengths.empty() &&
+                           type_named(context, binding.type->name) == context.types.legend;
+    setting.type = is_legend ? context.types.legend : type_of(context, binding);
     if (setting.type->kind == Type::Kind::array) setting.type = context.types.view_of(setting.type->element);
     if (setting.type->holds_array() || setting.type->kind == Type::Kind::actor) {
         setting.type = context.fail(setting.span, "a setting cannot be {}", describe(*setting.type)).type;
@@ -208,12 +234,11 @@ bool resolve(Program& program, Symbol& symbol, Span use) {
     symbol.progress = Symbol::Progress::started;
     if (auto* type = symbol.as<NamedType>()) resolve_named_type(context, *type);
     if (auto* constant = symbol.as<Constant>()) resolve_constant(context, *constant);
-    if (auto* global = symbol.as<Global>())
-        (global->holder != nullptr ? resolve_field : resolve_variable)(context, *global);
+    if (auto* global = symbol.as<Global>()) resolve_global(context, *global);
     if (auto* function = symbol.as<Function>()) resolve_signature(context, *function);
     if (auto* setting = symbol.as<SettingSymbol>()) resolve_setting(context, *setting);
     symbol.progress = Symbol::Progress::done;
-    return true;
+    return !has_given_up(program);
 }
 
 const Type* type_named(Context& context, const syntax::Name& name) {

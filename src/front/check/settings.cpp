@@ -1,14 +1,15 @@
 #include "front/check/settings.hpp"
 
 #include <algorithm>
+#include <set>
 
-#include "base/text.hpp"
 #include "front/check/actors.hpp"
 #include "front/check/conversions.hpp"
 #include "front/check/declare.hpp"
 #include "front/check/expressions.hpp"
 #include "front/check/names.hpp"
 #include "front/check/resolve.hpp"
+#include "syntax/habits.hpp"
 
 namespace pulo::front {
 namespace {
@@ -53,10 +54,10 @@ Expression check_line(Context& context, const syntax::Declaration& line, const T
         (values[0].kind == syntax::Expression::Kind::name || values[0].kind == syntax::Expression::Kind::call);
     if (is_whole_record || (!is_record && values.size() == 1)) return check_one_value(context, values[0], type);
     if (values.size() != wanted) {
-        std::string parts;
-        for (const Type::Field& field : type->fields) parts += (parts.empty() ? ": " : ", ") + field.name;
+        std::vector<std::string> parts;
+        for (const Type::Field& field : type->fields) parts.push_back(field.name);
         return context.fail(line.name().span, "'{}' takes {}", line.name().text,
-                            is_record ? fmt::format("{} values{}", wanted, parts) : "one value");
+                            is_record ? fmt::format("{} values{}", wanted, listed(": ", parts)) : "one value");
     }
     Expression record = make::node(Expression::Kind::record, type, values[0].span);
     for (std::size_t n = 0; n < wanted; ++n) {
@@ -94,8 +95,9 @@ Expression check_list_lines(Context& context, const std::vector<Assignment>& lin
     return make::view(context.program, make::stored(context.program, std::move(list), lines[0].source->name().text));
 }
 
+/// Names mean what they do where the line was written, but `self` is the owner whose value is wanted.
 Context context_for(Program& program, File& file, Owner* inside, Owner& owner) {
-    Context context(program, file, &owner == program.whole_game ? nullptr : inside);
+    Context context(program, file, inside);
     if (context.owner != nullptr) context.self = make::member(&owner, owner.span);
     return context;
 }
@@ -108,7 +110,7 @@ std::optional<Expression> given_value(Program& program, SettingSymbol& setting, 
     }
     const std::vector<Assignment> lines = assignments_to(setting, owner);
     if (lines.empty()) return std::nullopt;
-    Context context = context_for(program, *lines[0].file, &owner, owner);
+    Context context = context_for(program, *lines[0].file, lines[0].holder, owner);
     const bool is_list = setting.type->kind == Type::Kind::view;
     if (lines.size() > 1 && !(is_list && setting.type->element->kind == Type::Kind::record)) {
         return context.fail(lines[1].source->name().span, "'{}' is set twice; remove one of the two lines",
@@ -144,23 +146,30 @@ Global* table_of(Program& program, SettingSymbol& setting, Span use) {
     return setting.table;
 }
 
-void check_lines_name_settings(Program& program, Owner& owner) {
-    std::vector<std::string> known;
-    for (const Owner* ancestor : owner.lineage) {
-        for (const SettingSymbol* setting : ancestor->settings) known.push_back(setting->name);
+void report_stray_line(Program& program, const Assignment& line, const std::set<std::string_view>& settings) {
+    const syntax::Name& name = line.source->name();
+    const Context context(program, *line.file, line.holder);
+    std::vector<std::string> known(settings.begin(), settings.end());
+    if (line.holder == nullptr) known.emplace_back("use");
+    std::string advice = where_it_belongs(program, name.text);
+    if (advice.empty()) advice = syntax::suggest(name.text, known);
+    if (advice.empty()) advice = fmt::format("; to make a variable, write: var {} = 0", name.text);
+    Symbol* symbol = find_symbol(context, name.text);
+    if (symbol != nullptr && (symbol->as<Global>() != nullptr || symbol->as<Function>() != nullptr)) {
+        advice = "; statements belong inside a function or a handler, such as 'on tick { }'";
     }
-    for (const auto& [source, file] : owner.assignments) {
-        const syntax::Name& name = source->name();
-        if (std::count(known.begin(), known.end(), name.text) > 0 || owner.lacks_a_base) continue;
-        const Context context(program, *file, &owner == program.whole_game ? nullptr : &owner);
-        Symbol* symbol = find_symbol(context, name.text);
-        std::string hint = did_you_mean(name.text, known);
-        if (hint.empty()) hint = fmt::format("; to make a variable, write: var {} = 0", name.text);
-        if (symbol != nullptr && (symbol->as<Global>() != nullptr || symbol->as<Function>() != nullptr)) {
-            hint = "; statements belong inside a function or a handler, such as 'on tick { }'";
-        }
-        context.fail(name.span, "{} has no setting '{}'{}",
-                     context.owner == nullptr ? owner.name : "'" + owner.name + "'", name.text, hint);
+    context.fail(name.span, "{} has no setting '{}'{}", describe_holder(line.holder), name.text, advice);
+}
+
+void check_lines_name_settings(Program& program, Owner& owner) {
+    if (owner.assignments.empty() || owner.lacks_a_base || has_given_up(program)) return;
+    std::set<std::string_view> settings;
+    for (const Owner* ancestor : owner.lineage) {
+        for (const SettingSymbol* setting : ancestor->settings) settings.insert(setting->name);
+    }
+    spend(program, settings.size(), owner.span);
+    for (const auto& [name, line] : owner.assignments) {
+        if (!settings.contains(name) && !has_given_up(program)) report_stray_line(program, line, settings);
     }
 }
 
@@ -176,8 +185,8 @@ std::vector<Assignment> assignments_to(const SettingSymbol& setting, const Owner
     std::vector<Assignment> lines;
     for (auto ancestor = owner.lineage.rbegin(); ancestor != owner.lineage.rend() && lines.empty(); ++ancestor) {
         if (setting.holder != nullptr && !(*ancestor)->is_built_on(setting.holder)) continue;
-        for (const Assignment& line : (*ancestor)->assignments) {
-            if (line.source->name().text != setting.name) continue;
+        for (auto [entry, end] = (*ancestor)->assignments.equal_range(setting.name); entry != end; ++entry) {
+            const Assignment& line = entry->second;
             // A file is loaded after those that it uses, and overrules them.
             if (!lines.empty() && lines.back().file != line.file) lines.clear();
             lines.push_back(line);
@@ -189,11 +198,13 @@ std::vector<Assignment> assignments_to(const SettingSymbol& setting, const Owner
 Expression setting_value(Program& program, SettingSymbol& setting, Owner& owner, Span use) {
     const Context context(program, setting);
     if (!resolve(program, setting, use) || setting.type->is_error()) return context.invalid(use);
+    if (has_given_up(program)) return context.invalid(use);
     const auto [entry, is_new] = setting.values.try_emplace(&owner);
     std::optional<Expression>& value = entry->second;
     if (is_new) {
         std::optional<Expression> given = given_value(program, setting, owner);
         value = given && !given->is_error() ? std::move(given) : default_value(program, setting, owner);
+        spend_on(program, *value, owner.span);
     }
     return value ? *value : context.fail(use, "'{}' cannot be worked out, because it depends on itself", setting.name);
 }
@@ -217,7 +228,7 @@ void check_settings(Program& program) {
     for (Owner* owner : program.all<Owner>()) check_lines_name_settings(program, *owner);
     work_out_all(program, *program.whole_game);
     // Working out a setting can add an owner.
-    for (std::size_t n = 0; n < program.symbols.size(); ++n) {
+    for (std::size_t n = 0; n < program.symbols.size() && !has_given_up(program); ++n) {
         auto* owner = program.symbols[n]->as<Owner>();
         if (owner != nullptr && (owner->id != 0 || (owner == owner->root && !owner->is_actor())))
             work_out_all(program, *owner);

@@ -14,6 +14,18 @@ namespace {
 using Step = Statement::Kind;
 using Form = syntax::Statement::Kind;
 
+constexpr std::size_t most_locals = 1000;
+
+/// `var lives = 3` in a handler, where `lives = 3` was meant.
+void warn_if_it_hides_a_variable(const Context& context, const syntax::Name& name) {
+    if (!context.file.in_game() || context.find_local(name.text) != nullptr) return;
+    Symbol* hidden = find_symbol(context, name.text);
+    if (hidden == nullptr || hidden->as<Global>() == nullptr || !hidden->file->in_game()) return;
+    context.warn(name.span,
+                 "this makes a second '{}', which is gone at the next }}; to change the first, leave out 'var'",
+                 name.text);
+}
+
 void declare_array(Context& context, const syntax::Name& name, const Type* type, const std::optional<Expression>& value,
                    Block& out) {
     auto* array = context.program.add<Global>(context.function->name + "." + name.text, name.span, nullptr);
@@ -27,6 +39,12 @@ void declare_array(Context& context, const syntax::Name& name, const Type* type,
 void check_declaration(Context& context, const syntax::Statement& source, Block& out) {
     const syntax::Binding& binding = source.binding;
     const bool is_variable = source.kind == Form::variable;
+    if (context.locals.size() >= most_locals) {
+        const Function& function = *context.function;
+        return give_up(context.program, function.span,
+                       fmt::format("'{}' has more than {} variables; split it up", function.name, most_locals));
+    }
+    if (is_variable) warn_if_it_hides_a_variable(context, binding.name);
     std::optional<Expression> value;
     if (binding.value || !binding.type || !is_variable) value = check_initial(context, binding);
     if (!is_variable && (is_constant(*value) || value->type->holds_array())) {
@@ -63,31 +81,49 @@ Expression check_place(Context& context, const syntax::Expression& source) {
 
 Statement check_update(Context& context, const syntax::Statement& source, Expression place) {
     const Type* type = place.type;
-    Statement bind = make::statement(Step::bind, source.span, std::move(place));
-    bind.local = context.program.add_local(type, true);
-    const Expression target = make::local(bind.local, source.operands[0].span);
+    const Local* name = context.program.add_local(type, true);
+    const Expression target = make::local(name, source.operands[0].span);
     Expression operand = check_expression(context, source.operands[1], type);
     if (type->is_whole() && operand.type == context.types.fixed) operand = coerce(context, std::move(operand), type);
     const bool adds = source.op == Operator::add || source.op == Operator::subtract;
     if (type == context.types.fixed && adds) operand = coerce(context, std::move(operand), type);
     Expression result = make::convert(apply_binary(context, source.op, target, std::move(operand)), type);
-    Block both{std::move(bind)};
-    both.push_back(make::assign(target, std::move(result)));
-    return make::group(source.span, std::move(both));
+    return make::group(source.span,
+                       make::block(make::bind(name, std::move(place)), make::assign(target, std::move(result))));
+}
+
+/// Once a local is given another actor, it is no longer known to be what `is` showed.
+void forget_narrowing(Context& context, const Expression& place, const Expression& value) {
+    if (place.kind != Expression::Kind::local || value.type->kind != Type::Kind::actor || value.is_number()) return;
+    const Type& given = *(value.kind == Expression::Kind::convert ? value.operands[0] : value).type;
+    for (LocalName& local : context.locals) {
+        const Expression* start = &local.value;
+        while (start->kind == Expression::Kind::convert) start = start->operands.data();
+        if (start->local != place.local) continue;
+        if (given.kind != Type::Kind::actor || !given.owner->is_built_on(local.value.type->owner)) local.value = place;
+    }
 }
 
 Statement check_assignment(Context& context, const syntax::Statement& source) {
     Expression place = check_place(context, source.operands[0]);
     if (source.kind == Form::update) return check_update(context, source, std::move(place));
     Expression value = check_as(context, source.operands[1], place.type);
+    forget_narrowing(context, place, value);
     return make::assign(std::move(place), std::move(value));
+}
+
+const char* advice_for_unused(const syntax::Expression& source) {
+    if (source.kind != syntax::Expression::Kind::binary) return "";
+    if (source.op == Operator::equal) return "; to change a variable, write one '='";
+    return source.op < Operator::equal ? "; to change a variable, put '=' after the sign, as in: score += 1" : "";
 }
 
 Statement check_evaluation(Context& context, const syntax::Expression& source) {
     Expression value = check_expression(context, source);
-    if (!value.is_error() && value.kind != Expression::Kind::call && value.kind != Expression::Kind::poke) {
-        const bool compares = source.kind == syntax::Expression::Kind::binary && source.op == Operator::equal;
-        context.fail(source.span, "this line does nothing{}", compares ? "; to change a variable, write one '='" : "");
+    // Some operators are calls underneath.
+    const bool is_call = value.kind == Expression::Kind::call && source.kind != syntax::Expression::Kind::binary;
+    if (!value.is_error() && !is_call && value.kind != Expression::Kind::poke) {
+        context.fail(source.span, "this line does nothing{}", advice_for_unused(source));
     }
     return make::statement(Step::evaluate, source.span, std::move(value));
 }
@@ -129,6 +165,10 @@ Statement as_comparisons(Context& context, Statement match) {
 Statement check_match(Context& context, const syntax::Statement& source) {
     Expression subject = settle(context, check_expression(context, source.operands[0]));
     if (!subject.type->is_scalar()) subject = coerce(context, std::move(subject), context.types.i16);
+    if (subject.type->kind == Type::Kind::actor) {
+        subject = context.fail(subject.span,
+                               "a match needs a value that constants can equal; for an actor, match its '.kind'");
+    }
     const Type* type = subject.type;
     Statement match = make::statement(Step::match, source.span, std::move(subject));
     std::set<std::int64_t> seen;
@@ -186,8 +226,15 @@ Statement check_statement(Context& context, const syntax::Statement& source) {
 Block check_block(Context& context, const syntax::Block& source) {
     const LocalScope scope(context);
     Block block;
+    std::set<std::string_view> declared;
     for (const syntax::Statement& statement : source) {
+        if (has_given_up(context.program)) break;
         if (statement.kind == Form::variable || statement.kind == Form::constant) {
+            const syntax::Name& name = statement.binding.name;
+            if (!name.text.empty() && !declared.insert(name.text).second) {
+                context.fail(name.span, "'{0}' is already declared in this block; to change it, write just: {0} = ...",
+                             name.text);
+            }
             check_declaration(context, statement, block);
         } else {
             block.push_back(check_statement(context, statement));

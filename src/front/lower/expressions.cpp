@@ -48,7 +48,7 @@ Lowering::Values Lowering::values_of(const Expression& expression) {
     switch (expression.kind) {
         case Expression::Kind::number: return {out_.constant(type, expression.number)};
         case Expression::Kind::text:
-            return {value_of(linker_.storage.text_address(expression), ir::Type::word),
+            return {value_of(builder_.storage.text_address(expression), ir::Type::word),
                     value_of(make::field(expression, 1))};
         case Expression::Kind::record: {
             Values leaves;
@@ -58,12 +58,12 @@ Lowering::Values Lowering::values_of(const Expression& expression) {
             return leaves;
         }
         case Expression::Kind::address:
-            return {is_constant(expression) ? value_of(linker_.storage.datum(expression), type)
+            return {is_constant(expression) ? value_of(builder_.storage.datum(expression), type)
                                             : address_of(operands[0])};
         case Expression::Kind::slice: return lower_slice(expression);
         case Expression::Kind::checked: {
             const ir::ValueId position = value_of(operands[0]);
-            if (linker_.program.options.target != Target::host) return {position};
+            if (builder_.program.options.target != Target::host) return {position};
             const ir::ValueId word = out_.resize(position, ir::Type::word, expression.type->is_signed());
             check(word, out_.constant(ir::Type::word, expression.number), expression.span);
             return {position};
@@ -124,7 +124,7 @@ Lowering::Values Lowering::lower_choice(const Expression& condition, const Expre
 }
 
 Lowering::Values Lowering::lower_call(const Expression& call) {
-    ir::Instruction instruction{.op = Op::call, .callee = linker_.id_of(*call.function), .span = call.span};
+    ir::Instruction instruction{.op = Op::call, .callee = builder_.id_of(*call.function), .span = call.span};
     for (const Expression& argument : call.operands) {
         for (const ir::ValueId leaf : values_of(argument)) instruction.operands.push_back(leaf);
     }
@@ -132,7 +132,7 @@ Lowering::Values Lowering::lower_call(const Expression& call) {
     if (!leaves.empty()) instruction.type = ir_type(*leaves[0].type);
     Values result{out_.emit(std::move(instruction))};
     for (std::size_t n = 1; n < leaves.size(); ++n) {
-        result.push_back(out_.emit(access(Op::load, linker_.result_row(*call.function, n), {})));
+        result.push_back(out_.emit(access(Op::load, builder_.result_row(*call.function, n), {})));
     }
     return result;
 }
@@ -159,7 +159,7 @@ void Lowering::branch_on(const Expression& condition, Label& yes, Label& no) {
 }
 
 void Lowering::check(ir::ValueId index, ir::ValueId length, Span span) {
-    if (linker_.program.options.target == Target::host)
+    if (builder_.program.options.target == Target::host)
         out_.emit({.op = Op::check, .operands = {index, length}, .span = span});
 }
 

@@ -1,5 +1,4 @@
-// Turns checked code into IR. Only what the exported functions can reach is lowered. A value is the list of its
-// leaves, so records and views never reach the IR.
+// The parts of lowering. A value is the list of its leaves, so records and views never reach the IR.
 #pragma once
 
 #include "front/lower/emitter.hpp"
@@ -8,9 +7,9 @@
 namespace pulo::front {
 
 /// The module's functions, each lowered some time after it is first named.
-class Linker {
+class ModuleBuilder {
 public:
-    Linker(Program& whole, Compiled& compiled);
+    ModuleBuilder(Program& whole, Compiled& compiled);
 
     ir::FunctionId id_of(const Function& function);
     /// A function gives its result's first leaf. This is the variable that holds leaf `n`, from 1.
@@ -47,7 +46,7 @@ public:
     using Values = Emitter::Values;
     using Label = Emitter::Label;
 
-    Lowering(Linker& linker, const Function& function, ir::Function& out);
+    Lowering(ModuleBuilder& builder, const Function& function, ir::Function& out);
     void run();
 
 private:
@@ -90,7 +89,7 @@ private:
     void store(const Place& place, const Values& values);
     ir::Instruction access(ir::Op op, ir::GlobalId row, const Place& place);
 
-    Linker& linker_;
+    ModuleBuilder& builder_;
     const Types& types_;
     const Function& function_;
     Emitter out_;

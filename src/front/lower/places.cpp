@@ -12,7 +12,7 @@ ir::Type index_type(std::uint64_t positions) { return positions <= 256 ? ir::Typ
 Place Lowering::place_of(const Expression& expression) {
     switch (expression.kind) {
         case Expression::Kind::local: return locals_.at(expression.local);
-        case Expression::Kind::global: return {Place::Kind::rows, index(linker_.storage.rows_of(*expression.global))};
+        case Expression::Kind::global: return {Place::Kind::rows, index(builder_.storage.rows_of(*expression.global))};
         case Expression::Kind::memory: return {Place::Kind::memory, 0, value_of(expression.operands[0])};
         case Expression::Kind::index: return place_of_element(expression);
         case Expression::Kind::field: break;
@@ -66,14 +66,14 @@ ir::ValueId Lowering::address_of(const Expression& place) {
     const Place found = place_of(place);
     if (found.kind == Place::Kind::memory) return *found.position;
     const auto row = static_cast<ir::GlobalId>(found.first);
-    linker_.module.globals[row].exposed = true;
+    builder_.module.globals[row].exposed = true;
     const ir::ValueId start = out_.address(row, 0);
     return found.position ? offset_by(start, out_.resize(*found.position, ir::Type::word), size_of(*place.type))
                           : start;
 }
 
 ir::Instruction Lowering::access(ir::Op op, ir::GlobalId row, const Place& place) {
-    const ir::Global& global = linker_.module.globals[row];
+    const ir::Global& global = builder_.module.globals[row];
     ir::Instruction instruction{.op = op, .type = op == ir::Op::load ? global.type : ir::Type::none, .global = row};
     if (global.length > 1) instruction.operands.push_back(*place.position);
     return instruction;

@@ -6,8 +6,8 @@
 
 namespace pulo::front {
 
-Lowering::Lowering(Linker& linker, const Function& function, ir::Function& out)
-    : linker_(linker), types_(linker.program.types), function_(function), out_(out) {}
+Lowering::Lowering(ModuleBuilder& builder, const Function& function, ir::Function& out)
+    : builder_(builder), types_(builder.program.types), function_(function), out_(out) {}
 
 void Lowering::run() {
     for (const Parameter& parameter : function_.parameters) {
@@ -23,7 +23,7 @@ void Lowering::run() {
 
 /// Counts the calls that are under way, and turns back the one that would be too many.
 void Lowering::enter_depth() {
-    depth_ = linker_.storage.scratch(function_.name + ".depth", ir::Type::byte, function_.span);
+    depth_ = builder_.storage.scratch(function_.name + ".depth", ir::Type::byte, function_.span);
     Label full = out_.label();
     Label room = out_.label();
     count_depth(ir::Op::add);
@@ -42,7 +42,7 @@ void Lowering::count_depth(ir::Op op) {
 void Lowering::leave(const Values& result) {
     if (depth_) count_depth(ir::Op::subtract);
     for (std::size_t n = 1; n < result.size(); ++n)
-        store({Place::Kind::rows, index(linker_.result_row(function_, n))}, {result[n]});
+        store({Place::Kind::rows, index(builder_.result_row(function_, n))}, {result[n]});
     out_.leave(result.empty() ? Values() : Values{result[0]});
 }
 

@@ -5,7 +5,6 @@
 
 #include "base/bytes.hpp"
 #include "base/text.hpp"
-#include "front/check/actors.hpp"
 #include "front/model/make.hpp"
 
 namespace pulo::front {
@@ -55,7 +54,12 @@ void visit_scalars(const Expression& constant, std::size_t leaf, const Visitor& 
         for (const Expression& item : constant.operands) visit_scalars(item, leaf, visitor);
     }
     for (std::size_t n = 0; n < constant.type->fields.size(); ++n) {
-        visit_scalars(make::field(constant, n), leaf + leaves_before(*constant.type, n), visitor);
+        const std::size_t first = leaf + leaves_before(*constant.type, n);
+        if (constant.kind == Expression::Kind::record) {
+            visit_scalars(constant.operands[n], first, visitor);
+        } else {
+            visit_scalars(make::field(constant, n), first, visitor);
+        }
     }
 }
 
@@ -209,6 +213,9 @@ ir::Datum Storage::text_address(const Expression& text) {
             program_.diagnostics.error(text.span, "the game's font has no '{}' (U+{:04X})", to_utf8(c),
                                        std::uint32_t{c});
         bytes.push_back({low_byte(c)});
+    }
+    if (const std::int64_t most = program_.types.i16->most(); std::ssize(bytes) > most) {
+        program_.diagnostics.error(text.span, "a text can have at most {} characters", most);
     }
     return {0, texts_[text.text] = add_bytes(name_for_text(text.text), text.span, std::move(bytes))};
 }

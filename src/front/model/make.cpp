@@ -6,6 +6,25 @@ namespace pulo::front::make {
 
 using Kind = Expression::Kind;
 
+namespace {
+
+/// A part of a constant table is its value, unless that is a table too.
+Expression folded(Expression part) {
+    const Expression* known = part.type->holds_array() ? nullptr : constant_at(part);
+    if (known != nullptr) return *known;
+    return part;
+}
+
+Statement advance(const Types& types, const Expression& counter) {
+    return assign(counter, binary(types, Operator::add, counter, number(counter.type, 1, counter.span)));
+}
+
+Statement stop_at(const Types& types, const Expression& counter, Expression bound) {
+    return when(binary(types, Operator::at_least, counter, std::move(bound)), {{Statement::Kind::stop, counter.span}});
+}
+
+}  // namespace
+
 Expression number(const Type* type, std::int64_t value, Span span) {
     return {.type = type, .span = span, .number = type->is_scalar() ? type->wrap(value) : value};
 }
@@ -38,16 +57,14 @@ Expression field(Expression record, std::size_t position) {
     Expression part = node(Kind::field, type, record.span);
     part.number = static_cast<std::int64_t>(position);
     part.operands.push_back(std::move(record));
-    const Expression* known = type->holds_array() ? nullptr : constant_at(part);
-    return known != nullptr ? *known : part;
+    return folded(std::move(part));
 }
 
 Expression element(Program& program, Expression sequence, Expression index) {
     const Type* type = sequence.type->element;
     const Span span = sequence.span;
     Expression part = node(Kind::index, type, span, stored(program, std::move(sequence)), std::move(index));
-    const Expression* known = type->holds_array() ? nullptr : constant_at(part);
-    return known != nullptr ? *known : part;
+    return folded(std::move(part));
 }
 
 Expression checked(Expression index, std::int64_t length) {
@@ -129,6 +146,12 @@ Statement declare(const Local* local, Expression value) {
     return made;
 }
 
+Statement bind(const Local* local, Expression place) {
+    Statement made = declare(local, std::move(place));
+    made.kind = Statement::Kind::bind;
+    return made;
+}
+
 Statement assign(Expression place, Expression value) {
     const Span span = place.span;
     return statement(Statement::Kind::assign, span, std::move(place), std::move(value));
@@ -140,24 +163,10 @@ Statement when(Expression condition, Block body) {
     return made;
 }
 
-namespace {
-
-Statement advance(const Types& types, const Expression& counter) {
-    return assign(counter, binary(types, Operator::add, counter, number(counter.type, 1, counter.span)));
-}
-
-Statement stop_at(const Types& types, const Expression& counter, Expression bound) {
-    return when(binary(types, Operator::at_least, counter, std::move(bound)), {{Statement::Kind::stop, counter.span}});
-}
-
-}  // namespace
-
 Block count_until(Program& program, const Local* counter, Expression first, Expression end, Block body) {
     const Expression now = local(counter, first.span);
-    Block made{declare(counter, std::move(first))};
-    made.push_back(
-        loop(now.span, std::move(body), {advance(program.types, now), stop_at(program.types, now, std::move(end))}));
-    return made;
+    Block step = block(advance(program.types, now), stop_at(program.types, now, std::move(end)));
+    return block(declare(counter, std::move(first)), loop(now.span, std::move(body), std::move(step)));
 }
 
 Block count_to(Program& program, const Local* counter, Expression first, Expression last, Block body) {
@@ -166,10 +175,8 @@ Block count_to(Program& program, const Local* counter, Expression first, Express
         return count_until(program, counter, std::move(first), std::move(last), std::move(body));
     }
     const Expression now = local(counter, first.span);
-    Block made{declare(counter, std::move(first))};
-    made.push_back(
-        loop(now.span, std::move(body), {stop_at(program.types, now, std::move(last)), advance(program.types, now)}));
-    return made;
+    Block step = block(stop_at(program.types, now, std::move(last)), advance(program.types, now));
+    return block(declare(counter, std::move(first)), loop(now.span, std::move(body), std::move(step)));
 }
 
 Block count_indexes(Program& program, const Local* counter, std::uint32_t length, Block body, Span span) {

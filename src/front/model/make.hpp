@@ -19,6 +19,14 @@ Statement statement(Statement::Kind kind, Span span, Operands... operands) {
     return made;
 }
 
+/// Moves the statements in, where a list in braces would copy them.
+template <class... Statements>
+Block block(Statements... statements) {
+    Block made;
+    (made.push_back(std::move(statements)), ...);
+    return made;
+}
+
 Expression number(const Type* type, std::int64_t value, Span span);
 /// A member or kind as a constant. A root is `none`.
 Expression member(Owner* owner, Span span);
@@ -42,6 +50,8 @@ Expression stored(Program& program, Expression value, const std::string& name = 
 Expression view(Program& program, Expression array);
 
 Statement declare(const Local* local, Expression value);
+/// Makes `local` another name for a place.
+Statement bind(const Local* local, Expression place);
 Statement assign(Expression place, Expression value);
 /// `if condition { body }`
 Statement when(Expression condition, Block body);

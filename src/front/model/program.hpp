@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <unordered_map>
 
 #include "base/diagnostics.hpp"
@@ -108,6 +109,7 @@ struct SettingSymbol : Symbol {
 struct Assignment {
     const syntax::Declaration* source;
     File* file;
+    Owner* holder;  ///< null at the top level
 };
 
 /// Something with settings and handlers: a kind of actor, a member, the root of either, or the whole game.
@@ -117,9 +119,9 @@ struct Owner : Symbol {
     std::multimap<std::string, Symbol*, std::less<>> names;
     std::vector<SettingSymbol*> settings;
     std::vector<Global*> fields;
-    std::vector<Assignment> assignments;
-    std::uint8_t id = 0;              ///< 0 if it is a root, or is not in use
-    std::optional<Expression> label;  ///< the text that stands for a nameless member
+    std::multimap<std::string_view, Assignment> assignments;  ///< by the setting's name
+    std::uint8_t id = 0;                                      ///< 0 if it is a root, or is not in use
+    std::optional<Expression> label;                          ///< the text that stands for a nameless member
     Function* first_living = nullptr;
     bool lacks_a_base = false;  ///< one was in error, so names that are missing may be that one's
 
@@ -183,8 +185,19 @@ struct Program {
     std::map<std::vector<std::int64_t>, Global*> truth_tables;
     std::optional<std::u32string> font;
 
+    std::set<std::pair<FileId, std::string>> unknown_names;  ///< that have been reported
+
     int depth = 0;          ///< of the checker's own recursion
-    std::size_t steps = 0;  ///< expressions checked so far
+    std::size_t steps = 0;  ///< expressions made so far
+    bool is_past_a_limit = false;
 };
+
+/// The members or kinds in use that are `base`, or are built on it.
+std::vector<Owner*> members_built_on(const Owner& base);
+
+/// The `main` of the game or of the libraries, if they have one.
+Function* main_in(const Names& names);
+/// Where the program starts: in its engine, or else in the game.
+Function* find_main(const Program& program);
 
 }  // namespace pulo::front

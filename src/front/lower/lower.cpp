@@ -1,10 +1,16 @@
+#include "front/lower/lower.hpp"
+
 #include <algorithm>
 
-#include "front/check/bodies.hpp"
 #include "front/lower/lowering.hpp"
 
 namespace pulo::front {
 namespace {
+
+ir::Heat heat_of(const syntax::Modifiers& modifiers) {
+    if (modifiers.hot) return ir::Heat::hot;
+    return modifiers.cold ? ir::Heat::cold : ir::Heat::normal;
+}
 
 std::string full_name(const Function& function) {
     const std::string name = (function.event != nullptr ? "on_" : "") + function.name;
@@ -13,16 +19,18 @@ std::string full_name(const Function& function) {
 
 }  // namespace
 
-Linker::Linker(Program& whole, Compiled& compiled)
+void lower_program(Program& program, Compiled& compiled) { ModuleBuilder(program, compiled).lower_all(); }
+
+ModuleBuilder::ModuleBuilder(Program& whole, Compiled& compiled)
     : program(whole), module(compiled.module), storage(whole, compiled) {}
 
-ir::FunctionId Linker::id_of(const Function& function) {
+ir::FunctionId ModuleBuilder::id_of(const Function& function) {
     const auto [entry, is_new] = ids_.try_emplace(&function, static_cast<ir::FunctionId>(queue_.size()));
     if (is_new) queue_.push_back(&function);
     return entry->second;
 }
 
-ir::GlobalId Linker::result_row(const Function& function, std::size_t n) {
+ir::GlobalId ModuleBuilder::result_row(const Function& function, std::size_t n) {
     const auto [entry, is_new] = result_rows_.try_emplace({id_of(function), n});
     if (is_new) {
         const Leaf leaf = leaves_of(*function.type)[n];
@@ -31,7 +39,7 @@ ir::GlobalId Linker::result_row(const Function& function, std::size_t n) {
     return entry->second;
 }
 
-void Linker::lower_all() {
+void ModuleBuilder::lower_all() {
     Function* main = find_main(program);
     main->modifiers.exported = true;
     // What is found by name from outside chooses its name first.
@@ -47,15 +55,13 @@ void Linker::lower_all() {
     storage.describe_actors();
 }
 
-ir::Function Linker::lower(const Function& function) {
+ir::Function ModuleBuilder::lower(const Function& function) {
     const syntax::Modifiers& modifiers = function.modifiers;
     const std::vector<Leaf> result = leaves_of(*function.type);
     ir::Function lowered{.name = names_.at(&function),
                          .span = function.span,
                          .result = result.empty() ? ir::Type::none : ir_type(*result[0].type),
-                         .heat = modifiers.hot    ? ir::Heat::hot
-                                 : modifiers.cold ? ir::Heat::cold
-                                                  : ir::Heat::normal,
+                         .heat = heat_of(modifiers),
                          .always_inline = modifiers.inlined,
                          .exported = modifiers.exported};
     if (!function.is_external()) {
@@ -71,7 +77,7 @@ ir::Function Linker::lower(const Function& function) {
     return lowered;
 }
 
-ir::External Linker::lower_external(const Function& function) {
+ir::External ModuleBuilder::lower_external(const Function& function) {
     const syntax::Declaration& source = *function.source;
     if (function.modifiers.host != (program.options.target == Target::host)) {
         program.diagnostics.error(function.span, "'{}' is {}, so the game cannot be built for the target {}",
