@@ -81,6 +81,8 @@ Exit build_command(const Arguments& arguments) {
         reported(build(job.source(), {platform_named(arguments.target), arguments.unattended, arguments.listing}));
     if (!built) return Exit::fault;
 
+    if (arguments.listing && built->listing.empty()) warn("a web page has no assembly to list");
+
     // A device such as /dev/null has nothing beside it.
     std::error_code error;
     const bool is_file = !std::filesystem::is_other(arguments.output, error);

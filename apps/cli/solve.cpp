@@ -54,10 +54,12 @@ std::string explain_failure(const Solution& solution, const Arguments& arguments
         return fmt::format("There is no way to make {}{}: tried every reachable state ({}).", goal, start, effort);
     }
     const char* limit = solution.verdict == Verdict::out_of_memory ? "--memory" : "--time";
+    const std::string level =
+        solution.last_level.empty() ? "" : "It got as far as level " + solution.last_level + ".\n";
     return fmt::format(
-        "Gave up: found no way to make {} ({}).\nThere may still be one. Allow more with {}, or start "
-        "nearer with --keys.",
-        goal, effort, limit);
+        "Gave up: found no way to make {} ({}).\n{}There may still be a way. Allow more with {}, or start nearer with "
+        "--keys.",
+        goal, effort, level, limit);
 }
 
 std::string heading_of_replay(const Arguments& arguments, const std::string& purpose) {

@@ -41,6 +41,7 @@ struct Solution {
     Verdict verdict = Verdict::stopped;
     Replay keys;  ///< if solved: from the game's start, and played once more to make sure
     SolveProgress effort;
+    std::string last_level;  ///< the last level or room that the hero got into for the first time, if any
     /// The first fault that a try ran into, if any, and the keys that lead to it.
     std::string fault;
     Replay fault_keys;

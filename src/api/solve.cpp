@@ -95,6 +95,10 @@ Solution run_search(const api::CompiledGame& game, const search::Problem& proble
     constexpr Verdict verdicts[] = {Verdict::solved, Verdict::impossible, Verdict::out_of_memory};
     Solution solution{answer.ending == search::Ending::stopped ? if_stopped : verdicts[index(answer.ending)]};
     solution.effort = progress(answer.effort);
+    if (problem.scene != nullptr && answer.effort.newest_scene) {
+        const api::Variable& scene = *game.variables.find(problem.scene->name);
+        solution.last_level = game.variables.show(problem.start->machine(), scene, *answer.effort.newest_scene);
+    }
     if (answer.findings.solution) solution.keys = joined(options.start, *answer.findings.solution);
     if (answer.findings.fault) {
         solution.fault_keys = joined(options.start, *answer.findings.fault);

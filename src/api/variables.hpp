@@ -42,6 +42,8 @@ public:
     std::optional<Value> read(const vm::Machine& machine, std::string_view name) const;
     /// One of the `fields` of the kind in this slot.
     Value read_field(const vm::Machine& machine, const Variable& field, std::size_t slot) const;
+    /// A value of the variable, as source code would say it.
+    std::string show(const vm::Machine& machine, const Variable& variable, int number) const;
 
 private:
     /// Elements of a variable. Those of an actor's are counted within its slot.
@@ -57,7 +59,6 @@ private:
     const front::ActorKind* find_actor(std::string_view name) const;
     Value read_elements(const vm::Machine& machine, const Variable& variable, std::size_t first,
                         std::size_t count) const;
-    std::string show(const vm::Machine& machine, const Variable& variable, int number) const;
 
     Map variables_;
     std::vector<front::ActorKind> actors_;

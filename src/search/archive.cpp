@@ -55,6 +55,7 @@ Archive::Scene& Archive::scene_for(const Discovery& discovery) {
     const auto [found, is_new] = scenes_.try_emplace(discovery.sight.scene);
     Scene& scene = found->second;
     if (is_new) {
+        scene.id = discovery.sight.scene;
         scene.base = discovery.state;
         scenes_in_order_.push_back(&scene);
     }
@@ -76,7 +77,7 @@ bool Archive::add(const Discovery& discovery, std::uint32_t trail) {
 
     bytes_ += overhead_of_an_entry;
     longest_ = std::max(longest_, discovery.steps);
-    file_under({discovery.sight.scene, Pool::calm}, scene, entry);
+    file_under({mix(discovery.sight.scene, 0), Pool::calm}, scene, entry);
     for (const Fact& fact : discovery.sight.facts) {
         // A cell's busy facts do not outlast a shorter way into it.
         if (fact.pool != Pool::busy || (discovery.key != discovery.sight.cell && !knows(fact)))
@@ -106,6 +107,10 @@ const std::vector<Archive::Group*>& Archive::choose_pool(Dice& dice) const {
 const Entry& Archive::choose(Dice& dice) {
     const std::vector<Group*>& pool = choose_pool(dice);
     return choose_little_tried(choose_little_tried(pool, dice, &pool == &streaks_).entries, dice, false);
+}
+
+std::optional<std::uint16_t> Archive::newest_scene() const {
+    return newest_with_hero_ == nullptr ? std::nullopt : std::optional(newest_with_hero_->id);
 }
 
 Path Archive::path_to(Footprint footprint) const {

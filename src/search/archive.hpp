@@ -61,6 +61,8 @@ public:
     const Entry& choose(Dice& dice);
     Path path_to(Footprint footprint) const;
 
+    /// Of those that the hero has been in.
+    std::optional<std::uint16_t> newest_scene() const;
     std::size_t states() const { return entries_.size(); }
     std::size_t bytes() const { return bytes_; }
     std::uint32_t longest() const { return longest_; }
@@ -76,6 +78,7 @@ private:
         std::uint32_t tries = 0;
     };
     struct Scene {
+        std::uint16_t id = 0;
         Bytes base;
         std::array<std::vector<Group*>, pool_count> pools;  ///< each in the order of discovery
         bool has_hero = false;
@@ -88,7 +91,7 @@ private:
     std::vector<Trail> trails_{1};
     std::unordered_map<Hash, Entry> entries_;
     std::unordered_map<Hash, Group> groups_;
-    std::unordered_map<Hash, Scene> scenes_;
+    std::unordered_map<std::uint16_t, Scene> scenes_;
     std::vector<Scene*> scenes_in_order_;
     Scene* newest_with_hero_ = nullptr;
     std::vector<Group*> streaks_;  ///< of all scenes

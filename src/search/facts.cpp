@@ -92,12 +92,12 @@ void Observer::read(const Probe& probe, Reading& reading) const {
 }
 
 void Observer::interpret(const Reading& reading, Sight& sight) const {
-    sight.scene = mix(reading.scene, 0);
-    sight.cell = sight.scene;
+    sight.scene = reading.scene;
+    sight.cell = mix(sight.scene, 0);
     sight.has_hero = reading.hero_item < reading.items.size();
     sight.facts.clear();
     const auto add = [&](Pool pool, Hash subject, Hash value) {
-        const Hash hash = mix(mix(sight.scene, subject * pool_count + static_cast<Hash>(pool)), value);
+        const Hash hash = mix(mix(mix(sight.scene, 0), subject * pool_count + static_cast<Hash>(pool)), value);
         sight.facts.push_back({hash, pool});
         if (pool != Pool::busy) sight.cell += hash;  // a sum, so that it does not matter which slot a thing is in
     };

@@ -34,7 +34,7 @@ struct Fact {
 };
 
 struct Sight {
-    Hash scene = 0;
+    std::uint16_t scene = 0;
     Hash cell = 0;  ///< of all its facts but the busy ones: states with one cell are much alike
     std::vector<Fact> facts;
     bool has_hero = false;

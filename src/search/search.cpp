@@ -53,7 +53,8 @@ private:
     Effort effort() const {
         if (!explorer_) return {};
         const Archive& archive = explorer_->archive();
-        return {findings_.steps, archive.states() + (sweep_ ? sweep_->states() : 0), archive.longest()};
+        return {findings_.steps, archive.states() + (sweep_ ? sweep_->states() : 0), archive.longest(),
+                archive.newest_scene()};
     }
 
     Answer answer(Ending ending) const { return {ending, findings_, effort()}; }

@@ -14,6 +14,7 @@ struct Effort {
     std::uint64_t steps = 0;
     std::uint64_t states = 0;
     std::uint64_t longest = 0;
+    std::optional<std::uint16_t> newest_scene;
 };
 
 struct Limits {

@@ -202,7 +202,7 @@ TEST_F(Edit, ThatChangesNothingLeavesThePlayAsItWas) {
 }
 
 TEST_F(Edit, KeepsKindsWhoseNumbersMove) {
-    const Play play = after(replaced(meadow, "actor Bug", "actor Cloud { hitbox 4, 4 }\nactor Bug"));
+    const Play play = after(replaced(meadow, "actor Hero", "actor Cloud { hitbox 4, 4 }\nactor Hero"));
     EXPECT_EQ(shown(play, "Bug.x"), "16");
     EXPECT_EQ(shown(play, "Cloud.x"), "-");
     EXPECT_EQ(shown(play, "score"), "10");
@@ -240,6 +240,7 @@ TEST_F(Edit, ShowsANewMap) {
     Play play = after(replaced(meadow, ".H.o....#.", ".H...#..#."));
     hold(play, key::right, 40);
     EXPECT_EQ(shown(play, "Hero.x"), "70");
+    EXPECT_EQ(shown(play, "Bug.x"), "16");
 }
 
 TEST_F(Edit, GoesOnInAnMpagdGamePastItsMenu) {

@@ -60,7 +60,9 @@ TEST(Solve, PushesACrateToWhereItIsNeeded) {
 
 TEST(Solve, FindsNoWayWithoutTheCrateAndClaimsNoMore) {
     const Source source = source_of(replaced(crate_room, "H.B.", "H..."));
-    EXPECT_EQ(solved(source, {.until = "won"}, {}, 100'000).verdict, Verdict::stopped);
+    const Solution stopped = solved(source, {.until = "won"}, {}, 100'000);
+    EXPECT_EQ(stopped.verdict, Verdict::stopped);
+    EXPECT_EQ(stopped.last_level, "Room");
     EXPECT_EQ(solved(source, {.until = "won", .bytes = 10'000}).verdict, Verdict::out_of_memory);
     EXPECT_EQ(solve(source, {}, {.until = "won", .seconds = 0})->verdict, Verdict::out_of_time);
 }
