@@ -141,7 +141,8 @@ int Puppet::view_top() const {
 
 Counters Puppet::play(const PuppetTick& tick) {
     const auto place = [&](const CellEdit& edit) {
-        return static_cast<std::size_t>(edit.row * map_.columns + edit.column);
+        const int at = edit.row * map_.columns + edit.column;
+        return static_cast<std::size_t>(at);
     };
     if (tick.redraw) std::fill(characters_.begin(), characters_.end(), 0);
     for (const CellEdit& change : tick.changes) {
@@ -185,34 +186,37 @@ void Puppet::write_edits(const std::string& name, const std::vector<CellEdit>& e
 bool Puppet::is_scenery_lit(int x, int y) const {
     const int place = y / 8 * map_.columns + x / 8 % map_.columns;
     const auto at = static_cast<std::size_t>(place);
-    for (const assets::Glyph& glyph : art_.glyphs) {
-        if (glyph.character == characters_[at])
-            return (glyph.rows[static_cast<std::size_t>(y % 8)] << x % 8 & 0x80) != 0;
+    if (characters_[at] != 0) {
+        const auto glyph = std::find_if(art_.glyphs.begin(), art_.glyphs.end(),
+                                        [&](const assets::Glyph& one) { return one.character == characters_[at]; });
+        return (glyph->rows[static_cast<std::size_t>(y % 8)] << x % 8 & 0x80) != 0;
     }
     return look_.cells[map_.cells[at]].is_ink(x % 8, y % 8);
 }
 
 std::string Puppet::expected_view() const {
-    const int step = art_.spectrum_step == 4 ? 4 : 2;
-    const int left = last_.camera_x / step * step;
-    const int top = last_.camera_y / 8 * 8;
-    std::string view;
-    for (int y = top; y < top + art_.view_height; ++y) {
-        for (int x = left; x < left + art_.view_width; ++x) {
-            Dot dot = Dot::clear;
-            for (const PuppetSprite& sprite : last_.sprites) {
-                const targets::zx::Sprite& frame = look_.frames[sprite.frame].sprite;
-                const int across = x - ((last_.camera_x + sprite.x) & -step);
-                const int down = y - (last_.camera_y + sprite.y);
-                if (dot != Dot::clear) break;
-                dot = frame.at(sprite.flip_x ? frame.width - 1 - across : across,
-                               sprite.flip_y ? frame.height - 1 - down : down);
-            }
-            view += (dot == Dot::clear ? is_scenery_lit(x, y) : dot == Dot::lit) ? '#' : '.';
-        }
-        view += '\n';
+    const int step = art_.spectrum_step;
+    const assets::Rectangle view{last_.camera_x & -step, last_.camera_y & -8, art_.view_width, art_.view_height};
+    std::string pixels;
+    for (int y = view.y; y < view.bottom(); ++y) {
+        for (int x = view.x; x < view.right(); ++x) pixels += is_scenery_lit(x, y) ? '#' : '.';
+        pixels += '\n';
     }
-    return view;
+    for (auto sprite = last_.sprites.rbegin(); sprite != last_.sprites.rend(); ++sprite) {
+        const targets::zx::Sprite& frame = look_.frames[sprite->frame].sprite;
+        const assets::Rectangle box{(last_.camera_x + sprite->x) & -step, last_.camera_y + sprite->y, frame.width,
+                                    frame.height};
+        const assets::Rectangle seen = overlap(box, view);
+        for (int y = seen.y; y < seen.bottom(); ++y) {
+            for (int x = seen.x; x < seen.right(); ++x) {
+                const Dot dot = frame.at(sprite->flip_x ? box.right() - 1 - x : x - box.x,
+                                         sprite->flip_y ? box.bottom() - 1 - y : y - box.y);
+                const int place = (y - view.y) * (view.width + 1) + x - view.x;
+                if (dot != Dot::clear) pixels[static_cast<std::size_t>(place)] = dot == Dot::lit ? '#' : '.';
+            }
+        }
+    }
+    return pixels;
 }
 
 std::string Puppet::view_in(const Screenshot& screen) const {

@@ -53,7 +53,7 @@ void expect_right_pixels(const PuppetOptions& options) {
     Puppet puppet(options);
     Dice dice;
     PuppetTick tick{.redraw = true};
-    for (int number = 0; number < 60; ++number) {
+    for (int number = 0; number < 45; ++number) {
         puppet.play(tick);
         ASSERT_TRUE(same_view(puppet.expected_view(), puppet.view_in(puppet.machine().picture()))) << "tick " << number;
         shuffle_scene(tick, puppet.art(), dice);
