@@ -127,7 +127,8 @@ double cpu_seconds_of(const support::Process& process) {
 }
 
 /// From the saving of a source file to a changed pixel on the X server's screen. The edit prints a heart, or none.
-double reload_time(const Scratch& here, const support::Desktop& desktop, const std::string& name) {
+std::string time_reloads(const Scratch& here, const support::Desktop& desktop, const support::Process& player,
+                         const std::string& name) {
     const std::string file = name + "/game.pulo";
     const std::string text = here.read(file);
     // The middle of the last character of the HUD, at twice its size.
@@ -135,22 +136,25 @@ double reload_time(const Scratch& here, const support::Desktop& desktop, const s
         return desktop.pixel(support::Desktop::width / 2 + 2 * 75, support::Desktop::height / 2 + 2 * 67);
     };
     std::vector<double> times;
+    std::vector<double> cpu_times;
     for (int edit = 0; edit < 10; ++edit) {
         const std::uint32_t before = mark();
+        const double cpu_before = cpu_seconds_of(player);
         here.write(file, text + fmt::format("\non hud {{ print(19, 1, \"{}\") }}\n", edit % 2 == 0 ? "\\x7F" : " "));
         const Clock::time_point start = Clock::now();
         if (!support::eventually([&] { return mark() != before; }, std::chrono::milliseconds(1))) {
             throw std::runtime_error(name + " did not reload");
         }
         times.push_back(milliseconds_since(start));
+        cpu_times.push_back(1000 * (cpu_seconds_of(player) - cpu_before));
         std::this_thread::sleep_for(std::chrono::milliseconds(105));
     }
     here.write(file, text);
-    return median(times);
+    return fmt::format("{:.0f}\t{:.0f}", median(times), median(cpu_times));
 }
 
 void time_player(const Scratch& here) {
-    fmt::print("player\tcpu_percent\treload_ms\n");
+    fmt::print("player\tcpu_percent\treload_ms\treload_cpu_ms\n");
     const support::Desktop desktop;
     for (const std::string name : {"crates", "walker", "runner", "large.agd"}) {
         const bool is_example = here.has(name + "/demo.keys");
@@ -163,7 +167,7 @@ void time_player(const Scratch& here) {
         std::this_thread::sleep_for(std::chrono::seconds(5));
         const double share = (cpu_seconds_of(player) - before) * 1000 / milliseconds_since(start);
         fmt::print("{}\t{:.1f}\t{}\n", name, 100 * share,
-                   is_example ? fmt::format("{:.0f}", reload_time(here, desktop, name)) : "-");
+                   is_example ? time_reloads(here, desktop, player, name) : "-\t-");
     }
 }
 

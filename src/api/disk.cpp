@@ -103,6 +103,7 @@ fs::path DiskFiles::find_in_any_case(const fs::path& path) const {
 Result<std::string> DiskFiles::read(const std::string& path) {
     if (path.find('\0') != std::string::npos) return failure(describe_system_error(ENOENT));
     const fs::path place = find_in_any_case(to_path(path));
+    if (real_place(place).empty()) return failure("its path cannot be followed");
     if (!is_allowed(place)) {
         return failure("it is outside the game's folder; copy it in, or permit its folder with --allow FOLDER");
     }

@@ -27,6 +27,7 @@ public:
     Result<void> make_folders(const fs::path& folder) {
         std::error_code error;
         if (folder.empty() || fs::is_directory(folder, error)) return {};
+        if (fs::exists(folder, error)) return failure("'" + to_text(folder) + "' is not a folder");
         if (Result<void> made = make_folders(folder.parent_path()); !made) return made;
         if (fs::create_directory(folder, error)) made_.push_back(folder);
         if (error) return failure(describe_system_error(error.value()));

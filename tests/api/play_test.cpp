@@ -114,6 +114,12 @@ function main() { answer = greet("Olá", -2) })";
     EXPECT_THAT(Play(game_of(text)).fault(), HasSubstr("nothing supplies the extern function 'greet'"));
 }
 
+TEST(Play, IsNotFooledByVariablesNamedLikeTheLibrarys) {
+    Play play(game_of("record Fake { canvas_screen: u8, scene_layout: u8 }\nvar lib: Fake\n" + counter));
+    EXPECT_EQ(play.step(0), Status::at_tick);
+    EXPECT_TRUE(play.picture().rgba.empty());
+}
+
 TEST(Play, MakesSoundOnlyForAListener) {
     Play play(game_of(counter));
     hold(play, 0, 60);

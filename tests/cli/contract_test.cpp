@@ -193,6 +193,7 @@ TEST_F(Cli, AFullStandardOutputIsReported) {
 TEST_F(Cli, NoOutputReplacesWhatItWasMadeFrom) {
     fails("build counter.pulo --target zx -o ./counter.pulo");
     fails("run meadow --keys right.keys --gif right.keys");
+    EXPECT_THAT(fails("play counter.pulo --record counter.pulo"), HasSubstr("part of the game"));
     EXPECT_EQ(here_.read("counter.pulo"), counter);
     EXPECT_EQ(here_.read("right.keys"), "20 R\n");
 }

@@ -17,7 +17,9 @@ bool is_games_own(const Global& global) { return global.file != nullptr && globa
 std::string qualified_name(const Global& global) {
     if (global.holder != nullptr) return global.holder->name + "." + global.name;
     if (global.file == nullptr) return (global.constant ? "const." : "local.") + global.name;
-    return global.file->in_game() ? global.name : "lib." + global.name;
+    if (!global.file->in_game()) return "lib." + global.name;
+    // A record with one of these names could pass its fields off as what tools look for.
+    return global.name == "lib" || global.name == "Actor" ? "game." + global.name : global.name;
 }
 
 /// "text.GAME_OVER", so that a size report shows which text it means.
