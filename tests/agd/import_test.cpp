@@ -65,6 +65,7 @@ TEST(Import, WarnsAndGoesOnWhereTheMeaningIsPlain) {
                               {"EVENT PLAYER\nJUMP", "2:1: warning: JUMP has no speed"},
                               {"EVENT PLAYER\nBEEP KILL", "2:1: warning: BEEP is short of a number"},
                               {"EVENT PLAYER\nADD 1 KILL", "2:1: warning: this is not whole"},
+                              {"EVENT PLAYER\nPRINT \"Ol\xE1\"", "2:7: warning: MPAGD's fonts have only ASCII"},
                               {"EVENT PLAYER\nCRUMBLE", "2:1: warning: the Spectrum's MPAGD has no CRUMBLE"}}) {
         const Imported result = import_with(text);
         EXPECT_THAT(result.messages, HasSubstr("small.agd:" + said));

@@ -57,6 +57,17 @@ TEST(Sprites, ASpawnedSpriteRunsInTheSameTick) {
     EXPECT_THAT(trial.step(20).field("sprites"), HasSubstr(";11:1,"));
 }
 
+TEST(Sprites, APositionOfNoTypeStartsNothing) {
+    EXPECT_EQ(Trial(SmallGame{.events = "EVENT INITSPRITE A 1", .placings = "SPRITEPOSITION 255 0 16 16"})["a"], 0);
+}
+
+TEST(Sprites, OtherStaysWithItsSlotThroughASort) {
+    Trial trial(SmallGame{.events = "EVENT SPRITETYPE1 IF COLLISION 2 ENDIF EVENT MAINLOOP1 OTHER A TYPE",
+                          .placings = "SPRITEPOSITION 1 0 20 16 SPRITEPOSITION 2 0 16 16"});
+    EXPECT_EQ(trial.step(2)["a"], 1);
+    EXPECT_EQ(trial.step()["a"], 2);
+}
+
 TEST(Sprites, InitSpriteMaySpawn) {
     const Trial trial(SmallGame{"EVENT INITSPRITE IF TYPE < 2 A TYPE ADD 1 TO A SPAWN A 1 ENDIF"});
     EXPECT_EQ(trial.field("sprites"), "0:0,0,0,32,56;1:1,1,0,32,56;2:2,1,0,32,56");

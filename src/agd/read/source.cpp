@@ -15,6 +15,7 @@ constexpr std::size_t block_numbers = 10;
 constexpr std::size_t frame_bytes = 32;
 constexpr std::size_t tall_frame_bytes = 48;
 constexpr std::uint8_t jump_end = 99;
+constexpr std::uint8_t no_type = 255;
 
 /// By the number that MACHINE takes.
 constexpr std::array<std::string_view, 9> machine_names{"ZX Spectrum", "Amstrad CPC",    "Timex",
@@ -235,6 +236,10 @@ private:
         const Bytes given = numbers(4, "the type, image, y and x");
         if (game_.rooms.empty()) {
             return diagnostics_.warning(directive_.span, "this sprite is in no screen; move it after a DEFINESCREEN");
+        }
+        if (given[0] == no_type) {
+            return diagnostics_.warning(directive_.span, "type {} means no sprite, so this does nothing; remove it",
+                                        no_type);
         }
         add(game_.rooms.back().placings, {given[0], given[1], given[3], given[2], directive_.span});
     }
