@@ -10,12 +10,12 @@ namespace {
 
 // How many ops the search may try for a whole program. Counting work, not time, makes every build the same.
 constexpr float most_work = 5e6F;
-constexpr float most_work_per_step = 2e4F;
+constexpr float most_work_per_step = 3e4F;
 
 float claim_on_work(const Routine& routine) {
     float claim = 0;
     for (const Block& block : routine.blocks)
-        claim += static_cast<float>(block.steps.size()) * std::sqrt(0.05F + block.weight);
+        claim += static_cast<float>(block.steps.size()) * std::sqrt(0.02F + block.weight);
     return claim;
 }
 
@@ -73,17 +73,19 @@ Plan Compiler::plan_frugally(Task& task, float work, float cost_of_saving) {
     constexpr float least_work_per_block = 2000;
     if (cost_of_saving == 0 || work < least_work_per_block * static_cast<float>(task.routine.blocks.size()))
         return plan(task, work);
+    constexpr float least_stake = 0.06F;
     std::vector<std::pair<float, Mask>> tried;
-    for (const Mask spared : {ix, ix | pair_bits(D), ix | pair_bits(H), ix | pair_bits(D) | pair_bits(H), Mask{0}}) {
+    for (const Mask spared : {Mask{0}, ix, ix | pair_bits(D), ix | pair_bits(H), ix | pair_bits(D) | pair_bits(H)}) {
         if (spared == ix && !has(task.usable(), IXL)) continue;
         task.spared = spared;
-        Plan glance = plan(task, work / 10);
+        Plan glance = plan(task, work / 12);
         for_each_register(clobbers_of(glance.code, task) & task.usable(),
                           [&](Reg reg) { glance.cost += cost_of_saving * odds_of_saving[reg]; });
         tried.emplace_back(glance.cost, spared);
+        if (cost_of_saving < least_stake * glance.cost) break;
     }
     task.spared = std::ranges::min(tried).second;
-    return plan(task, work / 2);
+    return plan(task, work * (1 - static_cast<float>(tried.size()) / 12));
 }
 
 /// Functions that can reach each other save their slots when they do, so they all start at the same place.

@@ -45,7 +45,7 @@ function main() {
     for ball in balls { ball.pace = noise() }
     repeat 9 { for ball in balls { ball.x += ball.pace + noise() } }
 })");
-    EXPECT_THAT(listing, ContainsRegex("inc [bcdel]\n.{1,30}j[rp] nz"));
+    EXPECT_THAT(listing, ContainsRegex("ld [a-z]+, (236|0x..EC)\n"));
     EXPECT_THAT(listing, Not(HasSubstr("cp 20")));
 }
 
@@ -130,6 +130,9 @@ function main() {
             note(12, u8(0x80) >> (low(b) & 7))
             note(13, u16(int(a) < int(b)) + 2 * u16(i8(a) < i8(b)) + 4 * u16(int(a) < -255) + 8 * u16(int(a) > 1))
             note(15, low(a) / 10 + low(b) % 18)
+            if a == b { note(13, 16) }
+            if a != 0x8001 { note(13, 32) }
+            note(13, a + word(low(b), 1))
             note(14, u16(int(a) >> 6) ^ u16(int(b) >> 7) ^ (a >> 5) ^ (b << 6))
         }
     }

@@ -140,6 +140,7 @@ int assign_slots(Code& code, const Task& task, int first) {
             step_slots_back(live[at], line->op);
         }
     }
+    assert(live[0].begin() == live[0].end() && "a slot is read before it is written");
     std::map<Byte, Byte> places;
     std::size_t size = 0;
     for (const auto& [variable, others] : rivals) {

@@ -29,6 +29,8 @@ public:
             tidy();
             if (!hoisted && !shared) break;
         }
+        copy_short_ends();
+        tidy();
     }
 
 private:
@@ -140,6 +142,37 @@ private:
         block.lines.insert(block.lines.end(), arm.lines.begin(), arm.lines.end());
         arm.lines.clear();
         return true;
+    }
+
+    /// A busy block may take a copy of the short one that it would jump to. The busiest way in needs none, as it can
+    /// fall through.
+    void copy_short_ends() {
+        std::vector<std::size_t> busiest(blocks_.size());
+        std::vector<float> flows(blocks_.size());
+        for (std::size_t at = 0; at < blocks_.size(); ++at) {
+            const CodeBlock& block = blocks_[at];
+            for (std::size_t edge = 0; edge < block.successors.size(); ++edge) {
+                const std::size_t next = block.successors[edge];
+                const float flow = block.exit == Exit::jump ? block.weight : block.weight * block.odds[edge] / 3;
+                if (flow > flows[next]) std::tie(busiest[next], flows[next]) = std::pair(at, flow);
+            }
+        }
+        for (std::size_t at = 1; at < blocks_.size(); ++at) {
+            CodeBlock& block = blocks_[at];
+            if (block.exit != Exit::jump || busiest[block.successors[0]] == at) continue;
+            CodeBlock end = blocks_[block.successors[0]];
+            if (end.exit != Exit::branch || block.lines.empty()) continue;
+            constexpr float longest = 6;
+            float bytes = jump_bytes;
+            for (const Line& line : end.lines) bytes += task_.prices(line.op).at(0);
+            // Neither of the copy's successors is likely to follow it.
+            const float cycles = jump_cycles * (1 - 2 * std::min(end.odds[0], end.odds[1])) - 2;
+            if (bytes > longest || cycles * block.weight < 2 * bytes) continue;
+            blocks_[block.successors[0]].weight = std::max(end.weight - block.weight, 0.0F);
+            end.lines.insert(end.lines.begin(), block.lines.begin(), block.lines.end());
+            end.weight = block.weight;
+            block = std::move(end);
+        }
     }
 
     bool share_ends() {

@@ -80,6 +80,10 @@ void Patterns::calculate(Path path) {
         modify_memory(path, carry);
         return;
     }
+    if (one.keeps_carry) {
+        modify(path, *in_place(one));
+        return;
+    }
     if (one.gives_carry) calculate_word(path);
     if (counts_word(steps_)) {
         Path counted = path;

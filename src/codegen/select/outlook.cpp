@@ -35,7 +35,7 @@ bool works_in_place(const Step& step) {
 }
 
 bool is_wide_sum(const Step& low, const Step& high) {
-    return low.action == Action::add && high.action == Action::add_carry && !high.gives_carry;
+    return low.action == Action::add && low.gives_carry && high.action == Action::add_carry && !high.gives_carry;
 }
 
 }  // namespace
@@ -176,6 +176,7 @@ void Outlook::step_back(const Task& task, const Block& block, std::size_t positi
     take(step.result_high);
     const Wish result = take(step.result);
     fade(task, step);
+    for_each_use(task.routine, step, [&](Byte variable) { wish_for(variable); });
     if (step.action == Action::call) {
         const Convention& callee = task.surroundings.conventions[step.callee];
         cross_call(callee);

@@ -12,8 +12,7 @@ void Patterns::expand(Path path, std::span<const Step> steps, const Then& done) 
     path.covers = 1;
     path.detours = 0;
     path.locked = reads_answer(action) ? flag_of(path.answer) : 0;
-    if (reads_carry(action) || (action == Action::store && step().gives_carry))
-        path.locked = path.carry_is_zero ? zero_flag : carry_flag;
+    if (reads_carry(action) || step().keeps_carry) path.locked = path.carry_is_zero ? zero_flag : carry_flag;
     switch (action) {
         case Action::copy: copy(path); break;
         case Action::store: store(path); break;

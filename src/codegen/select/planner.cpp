@@ -12,7 +12,7 @@
 namespace pulo::codegen {
 namespace {
 
-Round trial(Region region) { return {std::move(region), 4, 2, 2}; }
+Round trial(Region region) { return {std::move(region), 3, 2, 2}; }
 Round polish(Region region) { return {std::move(region), 12, 4, 3}; }
 
 class Planner {
@@ -23,7 +23,7 @@ public:
     Plan run(std::size_t work) {
         begin();
         const std::size_t idle_rounds =
-            3 + 12 * loops_.size() + 3 * task_.routine.parameters.size() + blocks_.size() / 8;
+            3 + 24 * loops_.size() + 3 * task_.routine.parameters.size() + blocks_.size() / 8;
         const std::size_t idle_starts = 2 + 10 * loops_.size();
         std::optional<Plan> best;
         std::vector<Option> best_options(blocks_.size());

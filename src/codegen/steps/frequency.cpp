@@ -51,6 +51,7 @@ private:
     std::optional<float> counted_rounds(std::size_t block) const {
         const std::vector<Step>& steps = blocks_[block].steps;
         if (steps.back().action != Action::branch) return std::nullopt;
+        if (steps.back().odds) return most_rounds;
         const Step& test = steps[steps.size() - 2];
         const Step* count = test.x.is_variable() ? setter_of(test.x, block) : nullptr;
         if (count == nullptr) return std::nullopt;
@@ -74,6 +75,7 @@ private:
     float appeal(std::size_t from, std::size_t edge) const {
         const Block& block = blocks_[from];
         const std::size_t to = block.successors[edge];
+        if (const std::optional<float> odds = block.steps.back().odds) return edge == 0 ? *odds : 1 - *odds;
         if (innermost_[from] != nullptr && !std::ranges::binary_search(*innermost_[from], to)) {
             const std::optional<float> rounds = counted_rounds(from);
             return rounds ? 1 / std::max(*rounds - 1, 1.0F)

@@ -120,12 +120,15 @@ private:
         }
     }
 
+    std::pair<Word, Word> sides_of(const ir::Instruction& comparison) {
+        const bool keeps_bias = ir::is_equality(comparison.op) && ir::constant_of(function_, comparison.operands[1]);
+        const Row* bias = keeps_bias ? values_.bias(comparison.operands[0]) : nullptr;
+        return {values_.biased(comparison.operands[0], bias), values_.biased(comparison.operands[1], bias)};
+    }
+
     Byte compare(const ir::Instruction& comparison) {
         const ir::Op op = comparison.op;
-        const bool keeps_bias = ir::is_equality(op) && ir::constant_of(function_, comparison.operands[1]);
-        const Row* bias = keeps_bias ? values_.bias(comparison.operands[0]) : nullptr;
-        const Word x = values_.biased(comparison.operands[0], bias);
-        const Word y = values_.biased(comparison.operands[1], bias);
+        const auto [x, y] = sides_of(comparison);
         if (ir::is_equality(op)) return build_.equal(x, y, op == ir::Op::not_equal);
         if (op <= ir::Op::at_least_unsigned) return build_.less(x, y, op == ir::Op::at_least_unsigned);
         const bool is_word = function_.values[comparison.operands[0]].type == Type::word;
@@ -230,20 +233,36 @@ private:
     /// Comparing again is cheaper than keeping the answer in a byte, unless it takes words.
     void branch(ValueId condition) {
         const ir::Instruction& test = function_.values[condition];
+        if (ir::is_equality(test.op) && branch_by_halves(test)) return;
         const bool repeats = ir::is_comparison(test.op) && function_.values[test.operands[0]].type == Type::byte;
         const Byte value = repeats ? compare(test) : word(condition).low;
         const std::size_t yes = edge(0);
         branch_if_zero(value, edge(1), yes);
     }
 
-    void branch_if_zero(Byte value, std::size_t yes, std::size_t no) {
+    /// Words that differ mostly do so in their low halves, so those are compared first. Zero is quicker as a whole.
+    bool branch_by_halves(const ir::Instruction& test) {
+        constexpr float low_halves_differ = 0.9F;
+        constexpr float high_halves_differ = 0.2F;
+        const auto [x, y] = sides_of(test);
+        if (x.high == y.high || x.low == y.low || y == Word::of(0) || y == Word::of(0xFFFF)) return false;
+        const std::size_t same = edge(test.op == ir::Op::equal ? 0 : 1);
+        const std::size_t different = edge(test.op == ir::Op::equal ? 1 : 0);
+        const std::size_t second = new_block();
+        branch_if_zero(build_.equal(widened(x.low), widened(y.low), true), second, different, low_halves_differ);
+        build_.move_to(second, std::nullopt);
+        branch_if_zero(build_.equal(widened(x.high), widened(y.high), true), same, different, high_halves_differ);
+        return true;
+    }
+
+    void branch_if_zero(Byte value, std::size_t yes, std::size_t no, std::optional<float> odds_of_no = {}) {
         if (value.is_number()) {
             finish({Action::jump}, {value.is(0) ? yes : no});
             return;
         }
         const Byte is_zero = build_.equal(widened(value), Word::of(0), false);
         build_.append({.action = Action::equal, .x = is_zero, .y = Byte::of(0)});
-        finish({Action::branch}, {no, yes});
+        finish({.action = Action::branch, .odds = odds_of_no}, {no, yes});
     }
 
     /// A table if the cases are many and dense. Otherwise a chain that counts the value down to each case in turn.

@@ -91,7 +91,10 @@ struct Step {
     Byte x;
     Byte y;
     bool gives_carry = false;  ///< a later step reads the carry as it stands after this one
+    bool keeps_carry = false;  ///< it stands between two steps that pass one
     bool negated = false;      ///< it reads the answer the other way round
+
+    std::optional<float> odds;  ///< that a branch goes to successor 0, where that is known
 
     Byte result_high;
     std::vector<Byte> arguments;
