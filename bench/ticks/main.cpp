@@ -3,7 +3,7 @@
 //     ticks                    each example with its demo.keys
 //     ticks GAME [KEYS]        one game, and where its slowest tick spends its time
 //
-// Ticks of more than three frames load a level, and are counted apart.
+// Ticks of more than two frames are late, as those that load a level may be, and are counted apart.
 #include <fmt/core.h>
 
 #include <filesystem>
@@ -18,11 +18,11 @@ namespace {
 
 using namespace pulo;
 
-constexpr std::uint64_t longest_ordinary_tick = 3;
+constexpr std::uint64_t longest_ordinary_tick = 2;
 
 struct Timings {
     std::uint64_t ticks = 0;
-    std::uint64_t loads = 0;
+    std::uint64_t late = 0;
     std::uint64_t total = 0;
     std::uint64_t worst = 0;
     std::uint64_t worst_tick = 0;
@@ -52,7 +52,7 @@ std::optional<Timings> time_ticks(support::Machine& machine, const Replay& repla
         if (!machine.run_tick(replay.at(tick))) return std::nullopt;
         const support::Counters took = machine.counters() - before;
         if (took.frames > longest_ordinary_tick) {
-            ++timings.loads;
+            ++timings.late;
             continue;
         }
         const std::uint64_t work = took.busy - spare_cycles(machine);
@@ -80,7 +80,7 @@ bool report(const std::string& game, const std::string& keys, bool with_profile)
             fmt::print(stderr, "{} stopped at {}\n", game, machine->whereabouts());
             return false;
         }
-        fmt::print("{}\t{}\t{}\t{}\t{}\t{}\t{}\n", game, name, timings->ticks, timings->loads,
+        fmt::print("{}\t{}\t{}\t{}\t{}\t{}\t{}\n", game, name, timings->ticks, timings->late,
                    timings->total / timings->ticks, timings->worst, timings->worst_tick);
         if (with_profile) fmt::print("{}", timings->worst_profile);
     }
@@ -90,7 +90,7 @@ bool report(const std::string& game, const std::string& keys, bool with_profile)
 }  // namespace
 
 int main(int count, char** arguments) {
-    fmt::print("game\tmachine\tticks\tloads\tmean_cycles\tworst_cycles\tworst_tick\n");
+    fmt::print("game\tmachine\tticks\tlate\tmean_cycles\tworst_cycles\tworst_tick\n");
     if (count > 1) {
         const std::string game = arguments[1];
         return report(game, count > 2 ? arguments[2] : game + "/demo.keys", true) ? 0 : 1;
