@@ -8,10 +8,11 @@
 namespace pulo {
 
 FileId Sources::add(SourceFile file) {
+    // Only an old Mac's files end their lines with a return alone. In others, one is a stray.
+    const char line_end = file.text.find('\n') != std::string::npos ? '\n' : '\r';
     std::vector<std::uint32_t> line_starts{0};
     for (std::uint32_t at = 0; at < file.text.size(); ++at) {
-        const bool is_lone_return = file.text[at] == '\r' && file.text[at + 1] != '\n';
-        if (file.text[at] == '\n' || is_lone_return) line_starts.push_back(at + 1);
+        if (file.text[at] == line_end) line_starts.push_back(at + 1);
     }
     entries_.push_back({std::move(file), std::move(line_starts)});
     return static_cast<FileId>(entries_.size() - 1);

@@ -1,5 +1,7 @@
 #include "front/compile.hpp"
 
+#include <algorithm>
+
 #include "front/check/bodies.hpp"
 #include "front/check/declare.hpp"
 #include "front/check/flow.hpp"
@@ -24,10 +26,15 @@ void add_conditions(Program& program) {
     }
 }
 
-void add_packed(Program& program, Files& files) {
+/// `of_packer` is where the packer reports. What it misses in an incomplete member is no news.
+void add_packed(Program& program, Files& files, Diagnostics& of_packer) {
     const Catalogue catalogue = take_stock(program);
     if (has_given_up(program)) return;
+    const Diagnostics before = of_packer;
     Packed packed = program.options.packer(catalogue);
+    const std::vector<Owner*> owners = program.all<Owner>();
+    const auto is_incomplete_member = [](const Owner* owner) { return owner->is_incomplete && !owner->is_actor(); };
+    if (std::any_of(owners.begin(), owners.end(), is_incomplete_member)) of_packer = before;
     program.font = std::move(packed.font);
     const std::size_t first = program.files.size();
     const std::string path = std::string(library_prefix) + "packed.pulo";
@@ -61,7 +68,7 @@ void report(const Program& program, Diagnostics& diagnostics) {
     for (const Diagnostic& one : program.diagnostics.all()) diagnostics.add(one);
 }
 
-bool check(Program& program, FileId main, Files& files) {
+bool check(Program& program, FileId main, Files& files, Diagnostics& of_packer) {
     load_core(program, files);
     declare_builtins(program, program.files.back());
     if (!load(program, main, File::Realm::game, files)) return false;
@@ -71,7 +78,7 @@ bool check(Program& program, FileId main, Files& files) {
     number_members(program);
     check_settings(program);
     if (has_given_up(program)) return false;
-    if (program.options.packer) add_packed(program, files);
+    if (program.options.packer) add_packed(program, files, of_packer);
     check_bodies(program);
     if (has_given_up(program)) return false;
     check_flow(program);
@@ -88,7 +95,7 @@ std::optional<Compiled> compile(FileId main, const Options& options, Files& file
     Diagnostics own;
     Program program(options, sources, own);
     Compiled compiled;
-    if (check(program, main, files) && !diagnostics.has_errors()) lower_program(program, compiled);
+    if (check(program, main, files, diagnostics) && !diagnostics.has_errors()) lower_program(program, compiled);
     report(program, diagnostics);
     if (diagnostics.has_errors()) return std::nullopt;
     return compiled;

@@ -27,6 +27,7 @@ public:
         file.trusted = realm == File::Realm::packed || path.starts_with(std::string(library_prefix) + "drivers/") ||
                        (realm == File::Realm::game && program_.options.trusted);
         file.module = syntax::parse_module(id, program_.sources, program_.diagnostics);
+        if (file.module.is_incomplete) found_all_ = false;
         for (const syntax::Declaration& use : file.module.declarations) {
             if (is_full() || program_.diagnostics.is_full()) break;
             if (use.kind == syntax::Declaration::Kind::use_library) use_library(use.name());

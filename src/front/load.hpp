@@ -5,7 +5,7 @@
 
 namespace pulo::front {
 
-/// Parses a file and all that it uses, unless the program has them already. False if one could not be found.
+/// Parses a file and all that it uses, unless the program has them already. False if one could not be read.
 bool load(Program& program, FileId first, File::Realm realm, Files& files);
 
 /// Loads `lib/core`, which every game has.

@@ -29,7 +29,11 @@ std::string describe(const Token& token, const Sources& sources) {
 }  // namespace
 
 Cursor::Cursor(Span stretch, const Sources& sources, Diagnostics& diagnostics)
-    : sources_(sources), diagnostics_(diagnostics), tokens_(lex(stretch, sources, diagnostics)) {
+    : sources_(sources),
+      diagnostics_(diagnostics),
+      tokens_(lex(stretch, sources, diagnostics)),
+      is_unreadable_(tokens_.empty()) {
+    if (is_unreadable_) tokens_.push_back({Token::Kind::end, {stretch.file}});
     settle_layout(tokens_, sources, diagnostics);
 }
 
@@ -77,6 +81,14 @@ Name Cursor::expect_name(std::string_view what) {
 
 void Cursor::skip_line_ends() {
     while (at(Token::Kind::line_end)) ++next_;
+}
+
+void Cursor::continue_line() {
+    if (!at(Token::Kind::line_end)) return;
+    for (const std::string_view start : {"}", "var", "const", "function", "while", "for", "return"}) {
+        if (at(start, 1)) return;
+    }
+    ++next_;
 }
 
 Span Cursor::since(Span start) const {

@@ -25,12 +25,16 @@ public:
     void expect(std::string_view text);
     Name expect_name(std::string_view what);
     void skip_line_ends();
+    /// Goes on to the next line, where a value must come, unless that line plainly starts something else.
+    void continue_line();
     /// From `start` to the last token taken.
     Span since(Span start) const;
 
     void fail(Span span, const std::string& message);
     void fail_wanting(std::string_view what);
     bool failed() const { return failed_; }
+    /// Whether the lexer gave up, and has said why. There is then nothing to read.
+    bool is_unreadable() const { return is_unreadable_; }
     /// Requires the end of a line, and moves past any error. False if the line had one.
     bool end_line();
 
@@ -64,6 +68,7 @@ private:
     const Sources& sources_;
     Diagnostics& diagnostics_;
     std::vector<Token> tokens_;
+    bool is_unreadable_;
     std::size_t next_ = 0;
     int depth_ = 0;
     bool failed_ = false;

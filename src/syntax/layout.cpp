@@ -1,6 +1,8 @@
 #include "syntax/layout.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace pulo::syntax {
 namespace {
@@ -30,13 +32,43 @@ void join_bracketed_lines(std::vector<Token>& tokens) {
     tokens.resize(kept);
 }
 
-void close_open_braces(std::vector<Token>& tokens, const Sources& sources, Diagnostics& diagnostics) {
-    const auto count = [&](std::string_view brace) {
-        return std::count_if(tokens.begin(), tokens.end(), [&](const Token& token) { return is_one_of(token, brace); });
-    };
-    auto missing = count("{") - count("}");
-    if (missing <= 0) return;
+/// A } that is indented further than the { which it would close belongs to the last line of its own indent.
+void open_closed_braces(std::vector<Token>& tokens, std::ptrdiff_t missing, const Sources& sources,
+                        Diagnostics& diagnostics) {
+    std::vector<std::size_t> open;                 // the indent of each {
+    std::map<std::size_t, std::size_t> line_ends;  // the last, by the indent of its line
+    std::set<std::size_t> lacking;
+    std::size_t indent = 0;
+    for (std::size_t at = 0; at < tokens.size() && std::ssize(lacking) < missing; ++at) {
+        const bool starts_line = at == 0 || tokens[at - 1].kind == Token::Kind::line_end;
+        if (starts_line) {
+            indent = sources.locate(tokens[at].span).column;
+            line_ends.erase(line_ends.upper_bound(indent), line_ends.end());
+        }
+        if (tokens[at].kind == Token::Kind::line_end) line_ends[indent] = at;
+        if (is_one_of(tokens[at], "{")) open.push_back(indent);
+        if (!is_one_of(tokens[at], "}")) continue;
+        const auto head = line_ends.find(indent);
+        const bool has_head = starts_line && head != line_ends.end() && !is_one_of(tokens[head->second - 1], "}");
+        if (has_head && (open.empty() || open.back() < indent)) {
+            lacking.insert(head->second);
+        } else if (!open.empty()) {
+            open.pop_back();
+        }
+    }
+    std::vector<Token> opened;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if (lacking.contains(at)) {
+            diagnostics.error(tokens[at].span, "a {{ is missing at the end of this line");
+            opened.push_back({Token::Kind::symbol, tokens[at].span, "{"});
+        }
+        opened.push_back(std::move(tokens[at]));
+    }
+    tokens = std::move(opened);
+}
 
+void close_open_braces(std::vector<Token>& tokens, std::ptrdiff_t missing, const Sources& sources,
+                       Diagnostics& diagnostics) {
     struct Open {
         Span brace;
         std::size_t indent;
@@ -66,7 +98,12 @@ void close_open_braces(std::vector<Token>& tokens, const Sources& sources, Diagn
 
 void settle_layout(std::vector<Token>& tokens, const Sources& sources, Diagnostics& diagnostics) {
     join_bracketed_lines(tokens);
-    close_open_braces(tokens, sources, diagnostics);
+    std::ptrdiff_t unclosed = 0;
+    for (const Token& token : tokens) {
+        if (is_one_of(token, "{}")) unclosed += token.text == "{" ? 1 : -1;
+    }
+    if (unclosed > 0) close_open_braces(tokens, unclosed, sources, diagnostics);
+    if (unclosed < 0) open_closed_braces(tokens, -unclosed, sources, diagnostics);
 }
 
 }  // namespace pulo::syntax

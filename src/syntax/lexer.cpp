@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "base/text.hpp"
 #include "syntax/characters.hpp"
@@ -68,8 +69,7 @@ public:
             if (!blank_line) tokens.push_back(std::move(token));
             if (tokens.size() > most_tokens) {
                 invalid(fmt::format("this file has more than {} words and symbols; split it up", most_tokens));
-                tokens.clear();
-                break;
+                return {};
             }
         }
         start_ = rest_.begin;
@@ -259,6 +259,24 @@ private:
     Diagnostics& diagnostics_;
 };
 
+/// If their number is odd, the likeliest to be alone: they usually open at the end of a line, and close at its start.
+std::optional<Span> odd_long_quote(Span stretch, const Sources& sources) {
+    const std::string_view text = sources.text(stretch);
+    std::vector<std::size_t> places;
+    for (std::size_t at = 0; (at = text.find(long_quote, at)) != std::string_view::npos; at += long_quote.size()) {
+        places.push_back(at);
+    }
+    if (places.size() % 2 == 0) return std::nullopt;
+    const auto starts_line = [&](std::size_t at) {
+        const std::size_t before = text.substr(0, at).find_last_not_of(" \t");
+        return before == std::string_view::npos || text[before] == '\n';
+    };
+    std::size_t n = 0;
+    while (n + 1 < places.size() && !starts_line(places[n]) && starts_line(places[n + 1])) n += 2;
+    const auto begin = static_cast<std::uint32_t>(stretch.begin + places[n]);
+    return Span{stretch.file, begin, static_cast<std::uint32_t>(begin + long_quote.size())};
+}
+
 std::vector<Span> split_lines(Span text, const Sources& sources) {
     std::vector<Span> lines;
     for (bool last = false; !last;) {
@@ -274,7 +292,19 @@ std::vector<Span> split_lines(Span text, const Sources& sources) {
 }  // namespace
 
 std::vector<Token> lex(Span stretch, const Sources& sources, Diagnostics& diagnostics) {
-    return Lexer(stretch, sources, diagnostics).run();
+    if (sources.text(stretch).find('\0') != std::string_view::npos) {
+        diagnostics.error({stretch.file}, "this is not a plain text file; save it as UTF-8 in your editor");
+        return {};
+    }
+    Diagnostics found;
+    std::vector<Token> tokens = Lexer(stretch, sources, found).run();
+    // Past a missing """, code and texts have changed places, and whatever else was found is nonsense.
+    if (const std::optional<Span> odd = found.has_errors() ? odd_long_quote(stretch, sources) : std::nullopt) {
+        diagnostics.error(*odd, R"(this """ has no partner; a long text needs one at its start and one at its end)");
+        return {};
+    }
+    for (const Diagnostic& one : found.all()) diagnostics.add(one);
+    return tokens;
 }
 
 std::vector<Span> long_text_lines(Span token, const Sources& sources) {

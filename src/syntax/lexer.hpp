@@ -31,7 +31,7 @@ struct Token {
 /// Plain numbers are exact up to this size.
 inline constexpr std::int64_t largest_number = 0x7FFFFFFF;
 
-/// The tokens of a stretch of a file, closed by an `end`.
+/// The tokens of a stretch of a file, closed by an `end`. None at all, and reported, if no sense can be made of it.
 std::vector<Token> lex(Span stretch, const Sources& sources, Diagnostics& diagnostics);
 
 /// Where each line of a `long_text` token's value stands in its file.

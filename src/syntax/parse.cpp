@@ -72,31 +72,31 @@ private:
     bool prints_ = true;
 };
 
-/// The file's whole text, or none of it if it cannot be a Pulo source.
-Span readable_text(FileId file, const Sources& sources, Diagnostics& diagnostics) {
-    const std::string& text = sources[file].text;
-    if (text.find('\0') == std::string::npos) return {file, 0, static_cast<std::uint32_t>(text.size())};
-    diagnostics.error({file}, "this is not a plain text file; save it as UTF-8 in your editor");
-    return {file};
+Span whole_text(FileId file, const Sources& sources) {
+    return {file, 0, static_cast<std::uint32_t>(sources[file].text.size())};
 }
 
 }  // namespace
 
 Module parse_module(FileId file, const Sources& sources, Diagnostics& diagnostics) {
     Module module;
-    Cursor cursor(readable_text(file, sources, diagnostics), sources, diagnostics);
+    Cursor cursor(whole_text(file, sources), sources, diagnostics);
     while (cursor.skip_line_ends(), !cursor.at(Token::Kind::end)) {
         if (cursor.at("}")) {
             diagnostics.error(cursor.take().span, "this }} closes nothing; remove it, or add the {{ that it lacks");
             continue;
         }
-        Mentions(module).visit(module.declarations.emplace_back(parse_declaration(cursor)));
+        const bool is_use = cursor.at("use");
+        const Declaration& declaration = module.declarations.emplace_back(parse_declaration(cursor));
+        module.is_incomplete |= is_use && declaration.kind == Declaration::Kind::invalid;
+        Mentions(module).visit(declaration);
     }
+    module.is_incomplete |= cursor.is_unreadable();
     return module;
 }
 
 Module parse_condition(FileId file, const std::string& name, const Sources& sources, Diagnostics& diagnostics) {
-    const Span whole = readable_text(file, sources, diagnostics);
+    const Span whole = whole_text(file, sources);
     Cursor cursor(whole, sources, diagnostics);
     const Arm holds{{parse_expression(cursor)},
                     {{Statement::Kind::leave, whole, {{.kind = Expression::Kind::truth, .span = whole, .number = 1}}}}};

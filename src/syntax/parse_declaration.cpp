@@ -177,22 +177,26 @@ void parse_owner(Cursor& cursor, Declaration& declaration) {
     cursor.braced_lines([&] { declaration.inner.push_back(parse_declaration(cursor)); });
 }
 
-Expression parse_legend(Cursor& cursor) {
-    Expression legend{Expression::Kind::legend, cursor.peek().span};
+void parse_legend(Cursor& cursor, Declaration& declaration) {
+    Expression& legend = declaration.values.emplace_back(Expression{Expression::Kind::legend, cursor.peek().span});
     cursor.braced_lines([&] {
         if (!cursor.at(Token::Kind::text) && !cursor.at(Token::Kind::character))
             cursor.fail_wanting("a letter in quotes");
         const Token& letter = cursor.take();
+        if (letter.text.empty()) cursor.fail(letter.span, "put a letter between these quotes");
         if (!cursor.accept("=")) cursor.accept(":");
         const Name name =
             cursor.at("none") ? Name{"", cursor.take().span} : cursor.expect_name("what the letter stands for");
         cursor.accept(",");
-        if (cursor.failed() && !cursor.end_line()) return;
+        if (cursor.failed()) {
+            declaration.kind = Sort::invalid;
+            cursor.end_line();
+            return;
+        }
         const auto form = name.text.empty() ? Expression::Kind::none : Expression::Kind::name;
         legend.operands.push_back({.kind = Expression::Kind::text, .span = letter.span, .text = letter.text});
         legend.operands.push_back({.kind = form, .span = name.span, .text = name.text});
     });
-    return legend;
 }
 
 void parse_assignment(Cursor& cursor, Declaration& declaration) {
@@ -200,7 +204,7 @@ void parse_assignment(Cursor& cursor, Declaration& declaration) {
     declaration.binding.name = cursor.expect_name("the start of a declaration");
     if (!cursor.accept("=")) cursor.accept(":");
     if (cursor.at("{")) {
-        declaration.values.push_back(parse_legend(cursor));
+        parse_legend(cursor, declaration);
     } else if (cursor.at_line_end()) {
         declaration.values.push_back({.kind = Expression::Kind::truth, .span = declaration.name().span, .number = 1});
     } else {

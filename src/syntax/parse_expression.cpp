@@ -80,7 +80,7 @@ Expression parse_choice(Cursor& cursor, Span start) {
     Expression choice = node(Form::choice, start, parse_expression(cursor));
     for (const std::string_view word : {"then", "else"}) {
         if (!cursor.accept_continuation(word)) cursor.fail_wanting(fmt::format("'{}'", word));
-        cursor.skip_line_ends();
+        cursor.continue_line();
         choice.operands.push_back(parse_expression(cursor));
     }
     choice.span = cursor.since(start);
@@ -169,7 +169,7 @@ Expression parse_operators(Cursor& cursor, int weakest) {
         }
         last_strength = infix->strength;
         cursor.take();
-        cursor.skip_line_ends();
+        cursor.continue_line();
         level.deepen();
         const Span start = left.span;
         left = node(Form::binary, start, std::move(left), parse_operators(cursor, infix->strength + 1));
@@ -200,7 +200,7 @@ std::vector<Expression> parse_expressions(Cursor& cursor) {
     std::vector<Expression> expressions;
     expressions.push_back(parse_expression(cursor));
     while (cursor.accept(",")) {
-        cursor.skip_line_ends();
+        cursor.continue_line();
         expressions.push_back(parse_expression(cursor));
     }
     return expressions;

@@ -70,7 +70,7 @@ void parse_simple(Cursor& cursor, Statement& statement) {
         cursor.take();
         statement.kind = update ? Step::update : Step::assign;
         statement.op = update.value_or(Operator::add);
-        cursor.skip_line_ends();
+        cursor.continue_line();
         statement.operands.push_back(parse_expression(cursor));
         return;
     }
@@ -136,7 +136,7 @@ Binding parse_binding(Cursor& cursor) {
     if (cursor.accept(":")) binding.type = parse_type(cursor);
     if (cursor.at(Token::Kind::number) || cursor.at(Token::Kind::text)) cursor.fail_wanting("'='");
     if (cursor.accept("=")) {
-        cursor.skip_line_ends();
+        cursor.continue_line();
         binding.value = parse_expression(cursor);
     }
     return binding;

@@ -97,6 +97,22 @@ TEST(Names, ThatHideTheEnginesAreWarnedOf) {
     EXPECT_THAT(messages, HasSubstr("game.pulo:3:10: warning: the engine starts this game"));
 }
 
+TEST(Packers, AreNotHeardOnAMemberThatCouldNotBeRead) {
+    for (const std::string line : {"size 1", "size 1 2"}) {
+        Sources sources;
+        Diagnostics diagnostics;
+        MemoryFiles files;
+        const front::Packer packer = [&](const front::Catalogue&) {
+            diagnostics.error({}, "from the packer");
+            return front::Packed{};
+        };
+        const std::string text = "family tile { setting size = 0 }\ntile wall { " + line + " }\nfunction main() {}";
+        front::compile(sources.add({"game.pulo", "game.pulo", text}), {.packer = packer}, files, sources, diagnostics);
+        ASSERT_EQ(diagnostics.all().size(), 1U);
+        EXPECT_THAT(diagnostics.all()[0].message, HasSubstr(line == "size 1" ? "from the packer" : "put a comma"));
+    }
+}
+
 TEST(Source, MaySpanFilesThatUseEachOther) {
     const Compilation run("use \"parts/a.pulo\"\nprivate const k = 1\nfunction main() { n = k }",
                           {{"parts/a.pulo", "use \"../game.pulo\"\nprivate const k = 2\nvar n = k"}});

@@ -277,6 +277,7 @@ void check_lengths(const std::vector<PartReader>& readers, Diagnostics& diagnost
                           "the {} part has {} steps and the {} has {}, so they would drift apart; make them as long as "
                           "each other, or one short enough to repeat exactly",
                           part_kinds[part].name, steps, part_kinds[longest - readers.begin()].name, most);
+        return;
     }
 }
 

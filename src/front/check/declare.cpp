@@ -115,7 +115,9 @@ private:
         if (!has_room(source)) return;
         Owner& settings_holder = holder != nullptr ? *holder : *program_.whole_game;
         switch (source.kind) {
-            case Declares::invalid: return;
+            case Declares::invalid:
+                if (holder != nullptr && !holder->is_actor()) holder->is_incomplete = true;
+                return;
             case Declares::constant: add_named<Constant>(source, holder); return;
             case Declares::alias: add_named<Alias>(source, holder); return;
             case Declares::variable: return declare_variable(source, holder);
@@ -224,13 +226,13 @@ void trace_lineage(Program& program, Owner& owner) {
     for (const syntax::Name& name : owner.source->names) {
         Owner* base = descent.allowed() ? find_base(context, owner, name) : nullptr;
         if (base == nullptr) {
-            owner.lacks_a_base = true;
+            owner.is_incomplete = true;
         } else if (base->progress == Symbol::Progress::started) {
             context.fail(name.span, "'{}' cannot be built on '{}', which is built on it", owner.name, base->name);
         } else {
             trace_lineage(program, *base);
             spend(program, base->lineage.size(), name.span);
-            owner.lacks_a_base |= base->lacks_a_base;
+            owner.is_incomplete |= base->is_incomplete;
             for (Owner* ancestor : base->lineage) {
                 if (!owner.is_built_on(ancestor)) owner.lineage.push_back(ancestor);
             }
@@ -267,7 +269,7 @@ void attach_handler(Program& program, Function& handler) {
         handler.event = as_event(symbol);
         if (handler.event != nullptr) return handler.event->handlers.push_back(&handler);
     }
-    if (handler.holder != nullptr && handler.holder->lacks_a_base) return;
+    if (handler.holder != nullptr && handler.holder->is_incomplete) return;
 
     std::vector<Symbol*> events = visible_values(context);
     std::erase_if(events, [&](Symbol* symbol) { return as_event(symbol) == nullptr; });

@@ -146,7 +146,7 @@ void warn_if_it_hides_a_field(const Context& context, Symbol& symbol) {
 }  // namespace
 
 Expression unknown_name(Context& context, const Source& source, const Type* hint) {
-    if (context.owner != nullptr && context.owner->lacks_a_base) return context.invalid(source.span);
+    if (context.owner != nullptr && context.owner->is_incomplete) return context.invalid(source.span);
     if (!context.program.unknown_names.emplace(context.file.id, source.text).second)
         return context.invalid(source.span);
     std::vector<std::string> known =
@@ -192,7 +192,7 @@ Symbol* find_in_subject(Context& context, const Subject& subject, const Source& 
     std::vector<Symbol*> found =
         owner != nullptr ? find_all_inside(context.file, *owner, member.text) : std::vector<Symbol*>();
     if (!found.empty()) return found.back();
-    if (type.is_error() || (owner != nullptr && owner->lacks_a_base)) return nullptr;
+    if (type.is_error() || (owner != nullptr && owner->is_incomplete)) return nullptr;
     std::string advice = owner != nullptr && owner->is_actor() ? other_holder(context, member.text) : "";
     if (advice.empty()) {
         advice = did_you_mean(member.text,

@@ -162,7 +162,7 @@ void report_stray_line(Program& program, const Assignment& line, const std::set<
 }
 
 void check_lines_name_settings(Program& program, Owner& owner) {
-    if (owner.assignments.empty() || owner.lacks_a_base || has_given_up(program)) return;
+    if (owner.assignments.empty() || owner.is_incomplete || has_given_up(program)) return;
     std::set<std::string_view> settings;
     for (const Owner* ancestor : owner.lineage) {
         for (const SettingSymbol* setting : ancestor->settings) settings.insert(setting->name);

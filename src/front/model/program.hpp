@@ -123,7 +123,7 @@ struct Owner : Symbol {
     std::uint8_t id = 0;                                      ///< 0 if it is a root, or is not in use
     std::optional<Expression> label;                          ///< the text that stands for a nameless member
     Function* first_living = nullptr;
-    bool lacks_a_base = false;  ///< one was in error, so names that are missing may be that one's
+    bool is_incomplete = false;  ///< a base, or a member's line, was in error, and may hold what is missing
 
     // Of a root.
     const Type* member_type = nullptr;
