@@ -99,6 +99,7 @@ TEST_P(Manual, HasCommandsThatWork) {
 }
 
 TEST_P(Manual, HasLinksThatLeadSomewhere) {
+    for (const std::string& code : between(text, "```", "```")) text.erase(text.find(code), code.size());
     for (const std::string& link : between(text, "](", ")")) {
         const std::string file = link.substr(0, link.find('#'));
         EXPECT_TRUE(link.starts_with("http") || fs::exists(GetParam().parent_path() / file)) << link;

@@ -1,4 +1,4 @@
-// The libFuzzer program. usage: PULO_FUZZ=TARGET fuzz [CORPUS_FOLDER...]
+// The libFuzzer program. usage: PULO_FUZZ=TARGET fuzzer [CORPUS_FOLDER...]
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
