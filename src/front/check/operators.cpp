@@ -189,6 +189,10 @@ Expression apply_unary(Context& context, Operator op, Expression operand) {
         operand = as_condition(context, std::move(operand));
         return operand.is_error() ? operand : make::opposite(types, std::move(operand));
     }
+    if (op == Operator::negate && operand.type == types.u8) {
+        context.warn(span, "{0} is a u8, which cannot be negative, so the '-' wraps it round; write -int(...)",
+                     context.quote(span));
+    }
     if (op == Operator::negate)
         return apply_binary(context, Operator::subtract, make::number(types.plain, 0, span), std::move(operand));
     return apply_binary(context, Operator::bit_xor, std::move(operand), make::number(types.plain, -1, span));
