@@ -1,12 +1,14 @@
 #include "codegen/generate.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "asm/assembler.hpp"
 #include "codegen/compiler.hpp"
 #include "codegen/finish/shrink.hpp"
 #include "codegen/legalise.hpp"
+#include "codegen/limits.hpp"
 
 namespace pulo::codegen {
 namespace {
@@ -18,6 +20,17 @@ assembly::Section section_for(const ir::Function& function, std::vector<assembly
     section.heat = static_cast<assembly::Heat>(function.heat);
     if (function.external) section.address = function.external->at;
     return section;
+}
+
+/// The linker gives the fastest memory to the hottest code.
+assembly::Heat heat_of(const Listing& listing) {
+    constexpr float least_hot = 0.3F;
+    constexpr float most_cold = 0.03F;
+    const float weight =
+        std::reduce(listing.weights.begin(), listing.weights.end()) / static_cast<float>(listing.weights.size());
+    return weight >= least_hot   ? assembly::Heat::hot
+           : weight <= most_cold ? assembly::Heat::cold
+                                 : assembly::Heat::normal;
 }
 
 std::vector<assembly::Piece> text_of(const ir::External& external, const Layout& layout,
@@ -88,8 +101,9 @@ assembly::Program generate_legal(const ir::Module& module, const Options& option
     outline(listings, program);
     split_for_gaps(listings, layout.gap_bytes, program);
     for (Listing& listing : listings) {
-        if (!listing.code.empty())
-            program.sections.push_back(section_for(module.functions[listing.function], std::move(listing.code)));
+        if (listing.code.empty()) continue;
+        program.sections.push_back(section_for(module.functions[listing.function], std::move(listing.code)));
+        program.sections.back().heat = heat_of(listing);
     }
     add_data(module, layout, compiler.frames(), program);
     settle_names(program);
@@ -102,12 +116,8 @@ assembly::Program generate(const ir::Module& module, const Options& options, con
                            Diagnostics& diagnostics) {
     ir::Module legal = module;
     legalise(legal);
-    constexpr std::size_t most_globals = Byte::most_anchors / 2 - 2;
-    if (legal.globals.size() <= most_globals) return generate_legal(legal, options, sources, diagnostics);
-    diagnostics.error(legal.globals[static_cast<ir::GlobalId>(most_globals)].span,
-                      "the game has {} variables and tables, and a cartridge or tape can have {}; put some into arrays",
-                      legal.globals.size(), most_globals);
-    return assembly::Program(options.cpu);
+    if (!is_within_limits(legal, diagnostics)) return assembly::Program(options.cpu);
+    return generate_legal(legal, options, sources, diagnostics);
 }
 
 }  // namespace pulo::codegen

@@ -33,14 +33,16 @@ public:
                 const ir::Instruction& step = function_.values[value];
                 const auto offset =
                     step.op == ir::Op::add ? ir::constant_of(function_, step.operands[1]) : std::nullopt;
-                if (offset) sums[step.operands[0]].push_back({value, *offset});
+                if (!offset) continue;
+                sums[step.operands[0]].push_back({value, *offset});
+                sums_.insert(value);
             }
         }
         for (const auto& [base, all] : sums) {
             for (auto sum = all.begin(); sum != all.end(); ++sum) {
                 const auto earlier = std::find_if(std::make_reverse_iterator(sum), all.rend(),
                                                   [&](const Sum& one) { return comes_before(one.value, sum->value); });
-                if (earlier != all.rend()) consider(base, all, *earlier, *sum);
+                if (earlier != all.rend()) consider(base, *earlier, *sum);
             }
         }
     }
@@ -55,7 +57,7 @@ private:
         return places_[one] < places_[other] && dominators_.dominates(homes_[one], homes_[other]);
     }
 
-    void consider(ValueId base, const std::vector<Sum>& all, const Sum& earlier, const Sum& sum) {
+    void consider(ValueId base, const Sum& earlier, const Sum& sum) {
         constexpr std::size_t nearby = 8;
         constexpr int most_counted = 2;
         const ir::Type type = function_.values[sum.value].type;
@@ -64,11 +66,10 @@ private:
         const bool is_next_door = distance <= most_counted && distance < std::abs(ir::as_signed(type, sum.offset)) &&
                                   homes_[earlier.value] == homes_[sum.value] &&
                                   places_[sum.value] - places_[earlier.value] <= nearby;
-        const bool frees_base =
-            loops_.innermost[homes_[base]] == loops_.innermost[homes_[earlier.value]] &&
-            std::ranges::all_of(uses_[base], [&](ValueId user) {
-                return comes_before(user, earlier.value) || std::ranges::count(all, user, &Sum::value) > 0;
-            });
+        const bool frees_base = loops_.innermost[homes_[base]] == loops_.innermost[homes_[earlier.value]] &&
+                                std::ranges::all_of(uses_[base], [&](ValueId user) {
+                                    return comes_before(user, earlier.value) || sums_.contains(user);
+                                });
         if (!is_next_door && !frees_base) return;
         const ValueId amount = ir::constant(function_, type, step);
         function_.values[sum.value].operands = {earlier.value, amount};
@@ -79,6 +80,7 @@ private:
     ir::Loops loops_;
     Table<ValueId, ir::BlockId> homes_;
     ir::Uses uses_;
+    ir::IdSet<ValueId> sums_;
     Table<ValueId, std::size_t> places_;  ///< in block order
 };
 

@@ -92,6 +92,12 @@ function spread(a, b, c, d, e: u8) -> int depth 5 {
 function main() { total = spread(noise(), 2, -300, 4, 4) })");
 }
 
+TEST(Frames, TooManyValuesAtOnceAreRefused) {
+    const std::string source = "var sum: u8\nfunction main() {\n" + repeated(260, "const v{0} = read_keys()\n") +
+                               "wait_frame()\n" + repeated(260, "sum = (sum + 3) ^ v{0}\n") + "}\n";
+    EXPECT_THAT(support::run_program(source, Runner::sm83).error, HasSubstr("game.pulo:2:10: error: 'main' needs 26"));
+}
+
 TEST(Branches, ManyDenseCasesJumpByTable) {
     const std::string listing = checked("var total = 0\nfunction main() {\nrepeat 99 {\nmatch noise() & 15 {\n" +
                                         repeated(12, "{0} {{ total = (total << 1) + {0} * int(noise()) }}\n") +

@@ -1,5 +1,6 @@
-// Decides which rounds to try: mostly a new state for the head of one loop or for the entry, and now and then a wider
-// search with the states as they are. When rounds stop gaining, it starts one part afresh, and keeps the best result.
+// Decides which rounds to try: a new state for the head of one loop or for the entry, or a wider search of one stretch
+// with the states as they are. Each such lead gets work in step with what its code costs, so a small inner loop gets
+// many rounds. When no lead gains any more, one part is started afresh, and the best result is kept.
 
 #include "codegen/select/planner.hpp"
 
@@ -12,6 +13,7 @@
 namespace pulo::codegen {
 namespace {
 
+Round glance(Region region) { return {std::move(region), 1, 1, 1}; }
 Round trial(Region region) { return {std::move(region), 3, 2, 2}; }
 Round polish(Region region) { return {std::move(region), 12, 4, 3}; }
 
@@ -21,17 +23,14 @@ public:
         : task_(task), blocks_(task.routine.blocks), loops_(find_loops(task.routine)), solution_(task) {}
 
     Plan run(std::size_t work) {
-        begin();
-        const std::size_t idle_rounds =
-            3 + 24 * loops_.size() + 3 * task_.routine.parameters.size() + blocks_.size() / 8;
+        begin(work);
+        find_leads();
         const std::size_t idle_starts = 2 + 10 * loops_.size();
         std::optional<Plan> best;
         std::vector<Option> best_options(blocks_.size());
         for (std::size_t failures = 0; !best || (solution_.work() < work && failures < idle_starts); ++failures) {
             if (best) shake(best_options);
-            for (std::size_t idle = 0; solution_.work() < work && idle < idle_rounds;) {
-                idle = solution_.improve(next_round()) ? 0 : idle + 1;
-            }
+            while (solution_.work() < work && follow_a_lead()) continue;
             Plan plan = solution_.assemble();
             if (best && plan.cost >= best->cost) continue;
             best = std::move(plan);
@@ -43,11 +42,24 @@ public:
     }
 
 private:
+    struct Lead {
+        Region region;
+        std::optional<std::size_t> head;  ///< for which to propose states
+        float share = 0;                  ///< of the work
+        std::size_t patience = 0;         ///< how many rounds may fail in a row
+        std::size_t idle = 0;
+        float spent = 0;
+    };
+
     bool chance(float odds) { return roll(dice_) < odds; }
     Proposer proposer(std::size_t head) { return {task_, solution_.outlook(head), dice_}; }
 
-    void begin() {
-        Round round = trial(Region(blocks_.size()));
+    void begin(std::size_t work) {
+        constexpr std::size_t work_of_trial = 150;  // for each step
+        std::size_t steps = 0;
+        for (const Block& block : blocks_) steps += block.steps.size();
+        Round round =
+            (work < steps * work_of_trial && steps > window_size * 32 ? glance : trial)(Region(blocks_.size()));
         std::iota(round.region.begin(), round.region.end(), 0);
         solution_.look_ahead(round);
         if (!loops_.empty()) solution_.look_ahead(round);  // so that wishes have come round the loops
@@ -56,35 +68,66 @@ private:
         solution_.improve(round);
     }
 
-    Round next_round() {
-        const std::size_t centre = any_block();
-        const std::vector<const Region*> around = loops_around(centre);
-        const bool has_parameters = !task_.routine.parameters.empty();
-        if (chance(0.15F) || (around.empty() && (!has_parameters || chance(0.5F)))) {
-            Round round = polish(window(centre));
-            for (const std::size_t block : round.region) {
-                const bool stays = solution_.is_head(block) || (blocks_[block].predecessors.size() > 1 && chance(0.7F));
-                if (stays) round.guides[block] = solution_.chosen(block).entry;
-            }
+    float cost_of(const Region& region) const {
+        float cost = 1;
+        for (const std::size_t block : region) cost += solution_.chosen(block).cost;
+        return cost;
+    }
+
+    void find_leads() {
+        for (const Region& loop : loops_) {
+            leads_.push_back(
+                {with_neighbours(loop), loop[0], cost_of(loop), 6 + 4 * solution_.outlook(loop[0]).wishes().size()});
+        }
+        for (std::size_t first = 0; first < blocks_.size(); first += window_size * 3 / 4) {
+            const Region region = window(first);
+            leads_.push_back({region, std::nullopt, cost_of(region) / 2, 2});
+        }
+        const std::size_t parameters = task_.routine.parameters.size();
+        if (parameters > 0) leads_.push_back({window(0), 0, cost_of(window(0)) / 4, 5 * parameters});
+    }
+
+    /// False if none is left.
+    bool follow_a_lead() {
+        const auto lead = std::ranges::min_element(
+            leads_, {}, [](const Lead& one) { return std::pair(one.idle >= one.patience, one.spent / one.share); });
+        if (lead->idle >= lead->patience) return false;
+        const std::size_t before = solution_.work();
+        ++lead->idle;
+        if (solution_.improve(round_for(*lead))) wake_leads(lead->region);
+        lead->spent += static_cast<float>(solution_.work() - before);
+        return true;
+    }
+
+    void wake_leads(const Region& changed) {
+        for (Lead& lead : leads_) {
+            if (lead.region.front() <= changed.back() && changed.front() <= lead.region.back()) lead.idle = 0;
+        }
+    }
+
+    Round round_for(const Lead& lead) {
+        if (lead.head) {
+            Round round = trial(lead.region);
+            const State state = proposal(*lead.head);
+            round.guides[*lead.head] = lead.head == 0 ? entry_state(state) : state;
             return round;
         }
-        if (around.empty() || (has_parameters && chance(0.1F))) {
-            Round round = trial(window(0));
-            round.guides[0] = entry_state(proposal(0));
-            return round;
+        Round round = polish(lead.region);
+        for (const std::size_t block : round.region) {
+            const bool stays = solution_.is_head(block) || (blocks_[block].predecessors.size() > 1 && chance(0.7F));
+            if (stays) round.guides[block] = solution_.chosen(block).entry;
         }
-        const Region& loop = *around[chance(0.6F) ? around.size() - 1 : pick(dice_, around.size())];
-        Round round = trial(with_neighbours(loop));
-        round.guides[loop[0]] = proposal(loop[0]);
         return round;
     }
 
     /// Goes back to these options, and then starts some part afresh.
     void shake(const std::vector<Option>& options) {
         for (std::size_t block = 0; block < blocks_.size(); ++block) solution_.set_chosen(block, options[block]);
-        const std::size_t centre = any_block();
-        const std::vector<const Region*> around = loops_around(centre);
-        Round round = trial(around.empty() ? window(centre) : with_neighbours(*around[0]));
+        const auto luck = [&](const Lead& lead) { return lead.share * roll(dice_); };
+        std::vector<float> draws(leads_.size());
+        std::ranges::transform(leads_, draws.begin(), luck);
+        Round round = trial(leads_.begin()[std::ranges::max_element(draws) - draws.begin()].region);
+        wake_leads(round.region);
         round.starts_afresh = true;
         for (const std::size_t block : round.region) {
             if (!solution_.is_head(block) || chance(0.3F)) continue;
@@ -94,30 +137,8 @@ private:
         solution_.improve(round);
     }
 
-    /// The more a block costs, the likelier.
-    std::size_t any_block() {
-        const auto share = [&](std::size_t block) { return solution_.chosen(block).cost + 1; };
-        float left = 0;
-        for (std::size_t block = 0; block < blocks_.size(); ++block) left += share(block);
-        left *= roll(dice_);
-        std::size_t block = 0;
-        for (; block + 1 < blocks_.size() && left >= share(block); ++block) left -= share(block);
-        return block;
-    }
-
-    /// The outermost first.
-    std::vector<const Region*> loops_around(std::size_t block) const {
-        std::vector<const Region*> around;
-        for (const Region& loop : loops_) {
-            if (std::ranges::binary_search(loop, block)) around.push_back(&loop);
-        }
-        return around;
-    }
-
-    Region window(std::size_t centre) const {
-        constexpr std::size_t reach = 16;
-        const std::size_t first = centre - std::min(centre, reach);
-        Region region(std::min(blocks_.size() - first, 2 * reach));
+    Region window(std::size_t first) const {
+        Region region(std::min(blocks_.size() - first, window_size));
         std::iota(region.begin(), region.end(), first);
         return region;
     }
@@ -155,11 +176,13 @@ private:
     }
 
     static constexpr float noisy = 0.8F;
+    static constexpr std::size_t window_size = 32;
 
     const Task& task_;
     const std::vector<Block>& blocks_;
     std::vector<Region> loops_;
     Solution solution_;
+    std::vector<Lead> leads_;
     Dice dice_;
 };
 
