@@ -139,10 +139,10 @@ TEST_F(RealWindow, ShowsAnErrorOverTheGameUntilItIsMended) {
 TEST_F(RealWindow, StopsAtAFaultAndRewindsOutOfIt) {
     open();
     walk_to_the_wall();
-    desktop_.xdotool("keydown Up key x keyup Up");
+    desktop_.xdotool("keydown Up key x");
     ASSERT_TRUE(title_comes_to("fault in tick"));
     EXPECT_THAT(player_->errors(), HasSubstr("counts[score + 3]"));
-    desktop_.xdotool("keydown BackSpace");
+    desktop_.xdotool("keyup Up keydown BackSpace");
     ASSERT_TRUE(title_comes_to("rewinding to tick 0)"));
     desktop_.xdotool("keyup BackSpace");
     EXPECT_TRUE(eventually([&] { return hero_x() == 16 && title() == "Meadow\n"; }));
