@@ -55,8 +55,9 @@ PackedScene pack_scene(const front::Catalogue& catalogue, Files& files, Sources&
     art.glyphs = std::move(font.in_use);
 
     PuloText tables;
-    art.frames = pack_sprites(stage, tables);
-    pack_levels(stage, tables, art);
+    Sprites sprites = pack_sprites(stage, tables);
+    art.frames = std::move(sprites.frames);
+    pack_levels(stage, sprites.picture_sizes, tables, art);
     tables.line(fmt::format("const star_kind: kind = kind({})", star_kind(stage)));
     art.loading_screen = read_loading_screen(stage);
     return {std::move(art), {tables.text(), std::move(font.characters)}};

@@ -106,6 +106,35 @@ TEST(TextMap, LaysTilesOverTheBackdropAndPlacesActors) {
     EXPECT_EQ(game["Spot.x"], "24");
 }
 
+std::string level_of(const std::string& rows, const std::string& more = "") {
+    return "level One {\nlegend { \"#\" wall  \"H\" Hero }\n" + more + "\nmap \"\"\"\n" + rows + "\n\"\"\"\n}\n";
+}
+
+TEST(TextMap, BlanksBeyondItsEdgeDoNotCount) {
+    for (const char* rows : {"...  \n.H.  \n###", "... \n.H. \n### ", "   \n H    \n###\t"}) {
+        EXPECT_EQ(Playing("actor Hero {}\n" + level_of(rows))["map_width"], "24") << rows;
+    }
+}
+
+TEST(Cast, AnActorThatReachesIntoAWallStartsClearOfIt) {
+    const auto start_of = [](const std::string& level) {
+        const Playing game("actor Hero { hitbox 12, 12 }\n" + level);
+        return game["Hero.x"] + "," + game["Hero.y"];
+    };
+    EXPECT_EQ(start_of(level_of("#...#\n#H..#\n#####")), "8,44");
+    EXPECT_EQ(start_of(level_of("#...#\n#..H#\n#####")), "20,44");
+    EXPECT_EQ(start_of(level_of(".....\nH....\n#####")), "0,44");
+    EXPECT_EQ(start_of(level_of(".....\n.....\n#####", "place Hero, 20, 18")), "14,44");
+    // So deep in, it is meant to be there.
+    EXPECT_EQ(start_of(level_of(".....\n.....\n#####", "place Hero, 20, 24")), "14,52");
+}
+
+TEST(Cast, MoreActorsCloseTogetherThanCanLiveAreReported) {
+    const std::string game = "actor_limit 3\nactor Hero {}\n";
+    EXPECT_THAT(compiled(game + level_of("HHHH")).messages, HasSubstr("4 actors close together, and only 3"));
+    EXPECT_EQ(compiled(game + level_of("HH" + std::string(30, '.') + "HH")).messages, "");
+}
+
 TEST(TextMap, ATileThatIsInNoMapCanStillBeSet) {
     const Playing game(
         "tile late { file \"rgb.png\" }\nlevel One { map \"........\" }\non tick { set_tile(8, 56, late) }");

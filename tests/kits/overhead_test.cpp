@@ -39,6 +39,20 @@ TEST_P(BothWays, FromAboveCratesSlideUpAndShotsStopAtEnemiesAndWalls) {
     }
 }
 
+TEST_P(BothWays, FromAboveALargeShotFiredAgainstAWallStaysOnThisSideOfIt) {
+    const std::string gunner = R"(
+        actor Hero is Roamer {
+            hitbox 12, 12
+            on tick { if pressed(action) { shoot(Ball, heading) } }
+        }
+        actor Ball is HeroShot { hitbox 16, 16 })";
+    Scene game(gunner, {"##########", "#H.#.....#", "##########"}, GetParam(), "overhead");
+    game.step(right, 20);
+    game.step(action);
+    game.step(nothing, 2);
+    EXPECT_TRUE(game.all("Ball").empty());
+}
+
 TEST_P(BothWays, FromAboveAHeroSlipsIntoADoorway) {
     Scene game(dungeon, {"##########", "#..#.....#", "#H.......#", "#..#.....#", "##########"}, GetParam(), "overhead");
     game.step(down, 2);

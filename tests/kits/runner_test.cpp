@@ -90,6 +90,31 @@ TEST(Runner, ABoostAndAShieldWearOff) {
     EXPECT_EQ(game["lives"], 0);
 }
 
+TEST(Runner, ALowPieceWipesOutWhatAHigherOneLeftAboveIt) {
+    const std::string gem_watch = R"(
+        var gems = 0
+        var strays = 0
+        on tick {
+            if tile_at(Hero.x, 80) == gem {
+                gems += 1
+                if tile_at(Hero.x, 112) != ledge { strays += 1 }
+            }
+        }
+        level Gems {
+            piece 1
+            legend { "*" gem  "-" ledge }
+            map """
+                ***
+                ...
+                ---
+                """
+        })";
+    Scene game = runner_on(level_ground, "", gem_watch);
+    game.step(nothing, 1000);
+    EXPECT_GT(game["gems"], 100);
+    EXPECT_EQ(game["strays"], 0);
+}
+
 TEST(Runner, AHundredThousandTicksLeakNoActorAndOverflowNoCoordinate) {
     Scene game = runner_on({"..F...", "..B..*", "######"}, "", "on tick { shielded = true }");
     std::size_t most_actors = 0;

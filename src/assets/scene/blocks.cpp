@@ -50,8 +50,8 @@ std::uint8_t Blocks::block_for(const Stack& stack) {
 
 std::uint8_t Blocks::cell_for(const Stack& stack, int x, int y) {
     Cell cell{{draw(stack, x, y, Target::host)}};
+    cell.tile = behaviour_of(stack);
     for (const Piece& piece : stack) {
-        if (piece.tile != TileId::none) cell.tile = piece.tile;
         if (piece.art == nullptr) continue;
         if (piece.art->zx && !cell.art.zx) cell.art.zx = draw(stack, x, y, Target::zx);
         if (piece.art->gb && !cell.art.gb) cell.art.gb = draw(stack, x, y, Target::gb);

@@ -4,6 +4,7 @@
 
 #include "assets/credits.hpp"
 #include "assets/scene/blocks.hpp"
+#include "assets/scene/cast.hpp"
 #include "assets/scene/maps.hpp"
 
 namespace pulo::assets {
@@ -34,8 +35,12 @@ private:
 
 class LevelPacker {
 public:
-    LevelPacker(const Stage& stage, SceneArt& art)
-        : stage_(stage), art_(art), tiles_(read_tiles(stage)), blocks_(stage, tiles_, art.background) {}
+    LevelPacker(const Stage& stage, std::span<const Size> picture_sizes, SceneArt& art)
+        : stage_(stage),
+          picture_sizes_(picture_sizes),
+          art_(art),
+          tiles_(read_tiles(stage)),
+          blocks_(stage, tiles_, art.background) {}
 
     void pack(PuloText& tables) {
         add(Plan(stage_.view, stage_.tile_size), {});
@@ -69,23 +74,28 @@ private:
         widths_.push_back(plan.area().width);
         heights_.push_back(plan.area().height);
         add_runs(pack_runs(blocks), span);
+        checksums_.push_back(checksum_of(cells));
+        add_cast(plan, span);
+        return cells;
+    }
 
+    void add_cast(Plan& plan, Span span) {
         std::vector<Placement>& placed = plan.placements;
         if (placed.size() > most_placed) {
             stage_.diagnostics.error(
                 span, "this level has {} actors, and the limit is {}; make collectable tiles of some, or split it",
                 placed.size(), most_placed);
             placed.resize(most_placed);
+        } else {
+            check_crowding(stage_, placed, span);
         }
+        move_clear_of_walls(stage_, tiles_, picture_sizes_, plan);
         std::stable_sort(placed.begin(), placed.end(),
                          [](const Placement& a, const Placement& b) { return a.x < b.x; });
         first_placements_.push_back(placements_.size());
         most_placements_ = std::max(most_placements_, std::ssize(placed));
         placements_.insert(placements_.end(), placed.begin(), placed.end());
-
-        checksums_.push_back(checksum_of(cells));
         cast_checksums_.push_back(checksum_of(placed));
-        return cells;
     }
 
     static std::uint16_t checksum_of(const CellMap& map) {
@@ -99,7 +109,7 @@ private:
     std::uint16_t checksum_of(const std::vector<Placement>& placed) const {
         Checksum checksum;
         for (const Placement& placement : placed) {
-            checksum.add(stage_.family("actor")[placement.kind - 1U].name);
+            checksum.add(stage_.actor(placement.kind).name);
             checksum.add(placement.x);
             checksum.add(placement.y);
             for (const std::string& assignment : placement.assignments) checksum.add(assignment);
@@ -188,6 +198,7 @@ private:
     }
 
     const Stage& stage_;
+    std::span<const Size> picture_sizes_;
     SceneArt& art_;
     Tiles tiles_;
     Blocks blocks_;
@@ -206,7 +217,9 @@ private:
 
 }  // namespace
 
-void pack_levels(const Stage& stage, PuloText& tables, SceneArt& art) { LevelPacker(stage, art).pack(tables); }
+void pack_levels(const Stage& stage, std::span<const Size> picture_sizes, PuloText& tables, SceneArt& art) {
+    LevelPacker(stage, picture_sizes, art).pack(tables);
+}
 
 Bytes pack_runs(ByteView blocks) {
     struct Choice {

@@ -24,6 +24,9 @@ struct Piece {
 
 using Stack = std::vector<Piece>;
 
+/// The foremost tile with a behaviour decides a place.
+TileId behaviour_of(const Stack& stack);
+
 struct Placement {
     std::uint8_t kind = 0;
     int x = 0;  ///< of the middle of its feet
@@ -47,6 +50,7 @@ public:
     Rectangle area() const { return {0, 0, columns_ * tile_size_, rows_ * tile_size_}; }
     /// Row by row.
     const std::vector<Stack>& places() const { return places_; }
+    const Stack& at(int column, int row) const { return places_[place_at(column, row)]; }
     bool is_overfull() const { return pieces_ > most_pieces; }
 
     /// Holds art for as long as the plan lasts.
@@ -62,6 +66,8 @@ public:
     std::vector<Placement> placements;
 
 private:
+    std::size_t place_at(int column, int row) const;
+
     int tile_size_;
     int columns_;
     int rows_;

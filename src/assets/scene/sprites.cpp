@@ -21,6 +21,14 @@ struct Step {
     std::uint8_t next = 0;
 };
 
+template <typename Row, typename Value>
+std::vector<Value> column_of(const std::vector<Row>& rows, Value Row::*field) {
+    std::vector<Value> values;
+    values.reserve(rows.size());
+    for (const Row& row : rows) values.push_back(row.*field);
+    return values;
+}
+
 Size natural_frame_size(const Sheet& sheet) {
     const int width = sheet.art.width();
     const int height = sheet.art.height();
@@ -54,32 +62,25 @@ class SpritePacker {
 public:
     explicit SpritePacker(const Stage& stage) : stage_(stage) {}
 
-    std::vector<Art> pack(PuloText& tables) {
-        std::vector<int> widths{stage_.tile_size};
-        std::vector<int> heights{stage_.tile_size};
+    Sprites pack(PuloText& tables) {
+        const Size one_tile{stage_.tile_size, stage_.tile_size};
+        std::vector<Size> sizes{one_tile};
         Bytes first_steps{0};
         for (const front::Member& picture : stage_.family("picture")) {
             const std::size_t first = steps_.size();
-            const Size size = add_picture(picture).value_or(Size{stage_.tile_size, stage_.tile_size});
-            widths.push_back(size.width);
-            heights.push_back(size.height);
+            sizes.push_back(add_picture(picture).value_or(one_tile));
             first_steps.push_back(steps_.size() > first ? static_cast<std::uint8_t>(first) : 0);
         }
-        tables.table("picture_width", "u8", widths);
-        tables.table("picture_height", "u8", heights);
+        tables.table("picture_width", "u8", column_of(sizes, &Size::width));
+        tables.table("picture_height", "u8", column_of(sizes, &Size::height));
         tables.table("picture_step", "u8", first_steps);
-        const auto column = [&](std::string_view name, std::uint8_t Step::*field) {
-            Bytes values;
-            for (const Step& step : steps_) values.push_back(step.*field);
-            tables.table(name, "u8", values);
-        };
-        column("step_frame", &Step::frame);
-        column("step_flips", &Step::flips);
-        column("step_ticks", &Step::ticks);
-        column("step_next", &Step::next);
+        tables.table("step_frame", "u8", column_of(steps_, &Step::frame));
+        tables.table("step_flips", "u8", column_of(steps_, &Step::flips));
+        tables.table("step_ticks", "u8", column_of(steps_, &Step::ticks));
+        tables.table("step_next", "u8", column_of(steps_, &Step::next));
         tables.table("step_shift", "i8", shifts_);
         tables.truth("steps_shift", std::any_of(shifts_.begin(), shifts_.end(), [](int shift) { return shift != 0; }));
-        return std::move(frames_);
+        return {std::move(frames_), std::move(sizes)};
     }
 
 private:
@@ -238,6 +239,6 @@ private:
 
 }  // namespace
 
-std::vector<Art> pack_sprites(const Stage& stage, PuloText& tables) { return SpritePacker(stage).pack(tables); }
+Sprites pack_sprites(const Stage& stage, PuloText& tables) { return SpritePacker(stage).pack(tables); }
 
 }  // namespace pulo::assets

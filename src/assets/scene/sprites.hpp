@@ -7,7 +7,12 @@
 
 namespace pulo::assets {
 
-/// Cuts every `picture` into frames, which it returns, and writes the tables of pictures and steps.
-std::vector<Art> pack_sprites(const Stage& stage, PuloText& tables);
+struct Sprites {
+    std::vector<Art> frames;
+    std::vector<Size> picture_sizes;  ///< by a picture's id, after one for `none`
+};
+
+/// Cuts every `picture` into frames, and writes the tables of pictures and steps.
+Sprites pack_sprites(const Stage& stage, PuloText& tables);
 
 }  // namespace pulo::assets

@@ -46,6 +46,8 @@ struct Stage {
     Stage(const front::Catalogue& declared, Gallery& files);
 
     std::span<const front::Member> family(std::string_view name) const;
+    /// A kind of actor, by its id.
+    const front::Member& actor(std::uint8_t kind) const { return family("actor")[kind - 1U]; }
     /// Reports a text that is no colour. Nothing for that, or for an empty text.
     std::optional<Colour> colour_in(const front::Setting& text) const;
     /// The picture that a setting names, or null.

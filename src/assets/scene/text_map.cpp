@@ -12,6 +12,9 @@ struct Row {
     Span span;
     bool is_traced = false;  ///< its span is its own line, not the whole map
 
+    /// Without the blanks at its end.
+    std::size_t seen_length() const { return characters.find_last_not_of(U" \t") + 1; }
+
     Span span_of(std::size_t column) const {
         if (!is_traced) return span;
         std::uint32_t begin = span.begin;
@@ -29,26 +32,29 @@ std::vector<Row> rows_of(const front::Setting& map) {
                         is_traced ? map.lines[rows.size()] : map.span, is_traced});
         begin = end + 1;
     }
-    while (!rows.empty() && rows.back().characters.empty()) rows.pop_back();
+    while (!rows.empty() && rows.back().seen_length() == 0) rows.pop_back();
     return rows;
 }
 
-/// The length of most rows, not counting spaces that trail unseen. The rest are reported.
+/// The length of most rows. Those that are shorter, or show anything beyond it, are reported.
 std::size_t width_of(const std::vector<Row>& rows, Diagnostics& diagnostics) {
+    std::size_t longest_seen = 0;
+    for (const Row& row : rows) longest_seen = std::max(longest_seen, row.seen_length());
+    // Spaces can fill up a row, but nobody can see that they make it longer than all the others.
     std::map<std::size_t, std::size_t> counts;
-    std::size_t width = rows.front().characters.size();
+    std::size_t width = 0;
     for (const Row& row : rows) {
-        const std::size_t count = ++counts[row.characters.size()];
-        if (count > counts[width]) width = row.characters.size();
+        const std::size_t length = std::min(row.characters.size(), longest_seen);
+        const std::size_t count = ++counts[length];
+        if (count > counts[width]) width = length;
     }
     for (const Row& row : rows) {
-        const std::size_t length = row.characters.size();
-        if (length == width ||
-            (length > width && row.characters.find_first_not_of(U' ', width) == std::u32string::npos))
-            continue;
+        const bool is_short = row.characters.size() < width;
+        if (!is_short && row.seen_length() <= width) continue;
+        const std::size_t length = is_short ? row.characters.size() : row.seen_length();
         diagnostics.error(row.span_of(std::min(length, width)),
                           "this row of the map has {} characters, and the others have {}; {}", length, width,
-                          length < width ? "fill it up with dots" : "make them all as long");
+                          is_short ? "fill it up with dots" : "make them all as long");
     }
     return width;
 }

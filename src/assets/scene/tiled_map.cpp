@@ -129,7 +129,7 @@ private:
     }
 
     void add_actor(std::uint8_t kind, Rectangle area, const tiled::Properties& properties, Span span = {}) {
-        const front::Member& member = source_.stage.family("actor")[kind - 1U];
+        const front::Member& member = source_.stage.actor(kind);
         Placement& placement = plan_.place(kind, in_level(area));
         placement.assignments = assignments_for(source_.stage, member, properties);
         if (span.file != FileId::none &&

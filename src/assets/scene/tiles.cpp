@@ -5,6 +5,7 @@ namespace {
 
 /// The settings that are the bits of `cell_traits`, from the lowest.
 constexpr std::array<std::string_view, 5> trait_names = {"solid", "one_way", "climbable", "deadly", "collectable"};
+constexpr std::uint8_t solid_trait = 1 << 0;
 constexpr std::uint8_t collectable_trait = 1 << 4;
 
 Tile read_tile(const Stage& stage, const front::Member& member) {
@@ -25,6 +26,8 @@ Tile read_tile(const Stage& stage, const front::Member& member) {
 }
 
 }  // namespace
+
+bool Tile::is_solid() const { return (traits & solid_trait) != 0; }
 
 bool Tile::is_collectable() const { return (traits & collectable_trait) != 0; }
 

@@ -13,6 +13,7 @@ struct Tile {
     Size size;
     std::uint8_t traits = 0;  ///< as in the table `cell_traits`
 
+    bool is_solid() const;
     bool is_collectable() const;
 };
 
