@@ -37,6 +37,12 @@ Outcome<Build> build_smaller_tape(const Source& source, const BuildOptions& opti
 Outcome<Build> build_for_web(const Source& source, const BuildOptions& options) {
     Outcome<Game> game = Game::compile(source, {.unattended = options.unattended});
     if (!game) return api::Refusal{game.messages};
+    const Sources& sources = game->compiled().sources;
+    for (const vm::Import& import : game->compiled().program.imports) {
+        if (sources[import.span.file].path.starts_with(front::library_prefix)) continue;
+        const std::string reason = fmt::format("'{}' is supplied by a host program, and a page has none", import.name);
+        return api::Refusal{render({Severity::error, import.span, reason}, sources)};
+    }
     Result<targets::web::Page> page = targets::web::build_page(game->compiled().program, game->title());
     if (!page) return api::refuse("{}", page.error());
     return {Build{.file = std::move(page->html), .report = std::move(page->report)}, std::move(game.messages)};

@@ -203,6 +203,12 @@ TEST_F(Web, PlaysInAFrameThatIsDeniedStorage) {
               twin.hash());
 }
 
+TEST(Page, IsRefusedToAGameThatNeedsAHostProgram) {
+    const Source source{"game.pulo", {{"game.pulo", "extern function beep()\nfunction main() { beep() }"}}};
+    EXPECT_THAT(build(source, {.platform = Platform::web}).messages,
+                testing::StartsWith("game.pulo:1:17: error: 'beep' is supplied by a host program"));
+}
+
 TEST_F(Web, ShowsAnyTitleAsText) {
     const std::string title = R"(</script></title><b>"x" &amp; @game@)";
     Source source{"game.pulo",
