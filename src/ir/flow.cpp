@@ -53,12 +53,16 @@ BlockId Dominators::common(BlockId a, BlockId b) const {
 void Dominators::find_parents(const Function& function) {
     IdSet<BlockId> placed;
     placed.insert(BlockId::entry);
+    std::vector<BlockId> sources;
     for (bool changed = true; changed;) {
         changed = false;
         for (const BlockId block : order_) {
             if (block == BlockId::entry) continue;
+            // Deepest first, so that the end of a long chain of `else if` climbs that chain only once.
+            sources = function.blocks[block].predecessors;
+            std::sort(sources.begin(), sources.end(), [this](BlockId a, BlockId b) { return rank(a) > rank(b); });
             std::optional<BlockId> found;
-            for (const BlockId from : function.blocks[block].predecessors) {
+            for (const BlockId from : sources) {
                 if (placed.contains(from)) found = found ? common(*found, from) : from;
             }
             const BlockId nearest = found.value_or(BlockId::entry);
