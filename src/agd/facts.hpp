@@ -17,6 +17,8 @@ inline constexpr int object_height = 16;
 inline constexpr int font_characters = 96;
 inline constexpr int sheet_columns = 16;  ///< of cells, in the pictures of blocks and fonts
 inline constexpr int last_block_type = 8;
+/// Of blocks, of frames, of rooms and so on: they are numbered in one byte, which keeps a value for "none".
+inline constexpr std::size_t most_things = 255;
 inline constexpr std::uint8_t no_room = 255;
 inline constexpr std::uint8_t nowhere = 254;
 

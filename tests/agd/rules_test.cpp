@@ -96,8 +96,8 @@ TEST(Sprites, TallSpritesAreToldFromTheData) {
 TEST(Gravity, ATableJumpFollowsItsTable) {
     Trial trial(SmallGame{.events = "EVENT PLAYER IF KEY FIRE TABLEJUMP ENDIF EVENT MAINLOOP2 ENDSPRITE A Y",
                           .definitions = "DEFINEJUMP 252 254 0 3 99"});
-    std::vector<int> heights;
-    for (int tick = 0; tick < 6; ++tick) heights.push_back(trial.step(1, tick == 0 ? key::jump : Keys{0})["a"]);
+    std::vector<int> heights(6);
+    for (int& height : heights) height = trial.step(1, &height == heights.data() ? key::jump : Keys{0})["a"];
     EXPECT_THAT(heights, ::testing::ElementsAre(52, 50, 50, 53, 56, 56));
 }
 

@@ -221,7 +221,6 @@ Bytes read_world_row(Packing& packing, std::string_view row, Span span) {
 
 /// The game starts in the last cell that holds its first screen, or else in the first cell.
 void pack_world(Packing& packing) {
-    constexpr std::size_t most_cells = 255;
     const front::Setting& world = packing.setting("world");
     const std::uint8_t start = byte_of(packing.setting("start_screen"));
     std::vector<Bytes> rows;
@@ -236,9 +235,9 @@ void pack_world(Packing& packing) {
         cells.insert(cells.end(), rows[row].begin(), rows[row].end());
     }
     if (cells.empty()) cells.push_back(start);
-    if (cells.size() > most_cells) {
-        packing.diagnostics.error(world.span, "the world has {} cells; keep to {}", cells.size(), most_cells);
-        cells.resize(most_cells);
+    if (cells.size() > most_things) {
+        packing.diagnostics.error(world.span, "the world has {} cells; keep to {}", cells.size(), most_things);
+        cells.resize(most_things);
     }
     const auto last = std::find(cells.rbegin(), cells.rend(), start);
     packing.out.constant("start_cell", last == cells.rend() ? 0 : cells.rend() - last - 1, "u8");

@@ -9,8 +9,6 @@
 namespace pulo::agd {
 namespace {
 
-constexpr std::size_t most_pictures = 255;
-
 /// The table `shapes`, in which each is the count of rows skipped, the count of rows kept, and those rows as words.
 class ShapeTable {
 public:
@@ -83,9 +81,9 @@ void pack_images(Packing& packing, ShapeTable& shapes) {
     for (const front::Setting* image : packing.by_number("sprite_image")) {
         std::vector<Shape> frames;
         if (image != nullptr) frames = read_frames(packing, image->items[1], height);
-        if (image != nullptr && offsets.size() + frames.size() > most_pictures) {
+        if (image != nullptr && offsets.size() + frames.size() > most_things) {
             packing.diagnostics.error(image->items[1].span, "a game can have only {} frames in all; remove some",
-                                      most_pictures);
+                                      most_things);
             frames.clear();
         }
         counts.push_back(frames.size());

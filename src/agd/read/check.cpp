@@ -43,12 +43,11 @@ void check_room(const Game& game, const Room& room, Diagnostics& diagnostics) {
 }
 
 void check_frame_count(const Game& game, Diagnostics& diagnostics) {
-    constexpr std::size_t most_frames = 255;
     std::size_t frames = 0;
     for (const SpriteImage& image : game.images) {
         frames += image.frames.size();
-        if (frames <= most_frames) continue;
-        return diagnostics.error(image.span, "a game can have only {} frames in all; remove some", most_frames);
+        if (frames <= most_things) continue;
+        return diagnostics.error(image.span, "a game can have only {} frames in all; remove some", most_things);
     }
 }
 
@@ -65,6 +64,9 @@ void check_game(const Game& game, Diagnostics& diagnostics) {
                                  missing);
     }
     check_frame_count(game, diagnostics);
+    if (game.messages.size() > most_things) {
+        diagnostics.error(game.messages[most_things].span, "a game can have only {} texts; remove some", most_things);
+    }
     for (const Room& room : game.rooms) check_room(game, room, diagnostics);
     for (std::size_t cell = 0; cell < game.world.rooms.size(); ++cell) {
         if (game.world.rooms[cell] == no_room) continue;

@@ -10,7 +10,6 @@
 namespace pulo::agd {
 namespace {
 
-constexpr std::size_t most_things = 255;
 constexpr std::size_t block_numbers = 10;
 constexpr std::size_t frame_bytes = 32;
 constexpr std::size_t tall_frame_bytes = 48;
