@@ -47,7 +47,7 @@ std::vector<std::string> between(const std::string& text, const std::string& ope
 }
 
 /// A tutorial's steps stand beside the files of its example. Any other picture is a plain square.
-Source game_of(const fs::path& page, std::string code) {
+Source game_of(const fs::path& page, const std::string& code) {
     Source source{"game.pulo"};
     const fs::path example = "examples" / page.stem();
     for (const auto& entry : fs::recursive_directory_iterator(fs::exists(example) ? example : "examples/walker")) {
