@@ -115,6 +115,28 @@ TEST(Runner, ALowPieceWipesOutWhatAHigherOneLeftAboveIt) {
     EXPECT_EQ(game["strays"], 0);
 }
 
+TEST(Runner, AWalkerInALargePieceFindsGroundUnderIt) {
+    const std::string walker = "var falls = 0\nactor Walking is Walker { on fell { falls += 1 } }";
+    Map piece(7, "..........");
+    piece.back() = ".....W....";
+    piece.emplace_back("##########");
+    Scene game = runner_on(piece, "", walker);
+    game.step(nothing, 30);
+    EXPECT_EQ(game["falls"], 0);
+    EXPECT_EQ(game.one("Walking").feet(), ground_y);
+}
+
+TEST(Runner, TheTrackFillsTheViewFromTheFirstTickHoweverShortTheStart) {
+    const std::string source = R"(
+        breather Flat
+        var is_whole = false
+        actor Hero is Runner { on start { is_whole = tile_at(view.width - 1, feet).solid } }
+        level Flat is Shape { aside }
+        )";
+    const Scene game(source + level_source("Shape", {".", "#"}, source), {"H.", "##"}, false, "runner");
+    EXPECT_EQ(game.text("is_whole"), "true");
+}
+
 TEST(Runner, AHundredThousandTicksLeakNoActorAndOverflowNoCoordinate) {
     Scene game = runner_on({"..F...", "..B..*", "######"}, "", "on tick { shielded = true }");
     std::size_t most_actors = 0;

@@ -36,6 +36,22 @@ std::vector<int> shifts_to_try(int start, int length, int tile_size) {
     return shifts;
 }
 
+/// The most placements that any rectangle of this size holds.
+std::ptrdiff_t most_within(std::span<const Placement> placements, Size size) {
+    std::ptrdiff_t most = 0;
+    for (const Placement& leftmost : placements) {
+        std::vector<int> ys;
+        for (const Placement& other : placements) {
+            if (other.x >= leftmost.x && other.x < leftmost.x + size.width) ys.push_back(other.y);
+        }
+        std::sort(ys.begin(), ys.end());
+        for (auto top = ys.begin(); top != ys.end(); ++top) {
+            most = std::max(most, std::lower_bound(top, ys.end(), *top + size.height) - top);
+        }
+    }
+    return most;
+}
+
 }  // namespace
 
 void move_clear_of_walls(const Stage& stage, const Tiles& tiles, std::span<const Size> picture_sizes, Plan& plan) {
@@ -64,16 +80,8 @@ void move_clear_of_walls(const Stage& stage, const Tiles& tiles, std::span<const
 void check_crowding(const Stage& stage, std::span<const Placement> placements, Span span) {
     const std::int64_t limit = setting(stage.catalogue.settings, "actor_limit").number;
     if (std::ssize(placements) <= limit) return;
-    std::ptrdiff_t most = 0;
-    for (const Placement& leftmost : placements) {
-        for (const Placement& highest : placements) {
-            const Rectangle reach{leftmost.x, highest.y, stage.view.width + waking_margin,
-                                  stage.view.height + waking_margin};
-            const auto is_within = [&](const Placement& other) { return reach.contains(other.x, other.y); };
-            if (!is_within(leftmost) || !is_within(highest)) continue;
-            most = std::max(most, std::count_if(placements.begin(), placements.end(), is_within));
-        }
-    }
+    const std::ptrdiff_t most =
+        most_within(placements, {stage.view.width + waking_margin, stage.view.height + waking_margin});
     if (most <= limit) return;
     stage.diagnostics.warning(span,
                               "this level has {} actors close together, and only {} can be alive at once, so some may "

@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::string_view own_font = "art/font.png";
 constexpr int first_character = ' ';
+constexpr int no_break_space = 0xA0;
 constexpr int character_count = 256 - first_character;
 
 /// Ink is whatever is solid and stands out from the paper, which is the colour of the space.
@@ -54,7 +55,7 @@ Font read_font(const Stage& stage) {
     Font font{U"\n"};
     for (int n = 0; n < std::min(drawn.count(), character_count); ++n) {
         const Glyph glyph = glyph_in(drawn[n].common.image, paper, first_character + n);
-        const bool is_space = glyph.character == ' ' || glyph.character == 0xA0;
+        const bool is_space = glyph.character == ' ' || glyph.character == no_break_space;
         if (glyph.rows == Glyph{}.rows && !is_space) continue;
         font.characters += glyph.character;
         if (wanted.find(glyph.character) != std::u32string::npos) font.in_use.push_back(glyph);

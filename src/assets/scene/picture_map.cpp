@@ -16,8 +16,9 @@ std::map<Image, Meaning> meanings_by_pixels(const LevelSource& source) {
     for (int n = 0; n < tiles.count(); ++n) {
         const Image pixels = tiles[n].common.image;
         const std::optional<Meaning> meaning = source.legend.find_number(n);
-        if (meaning) meanings.insert_or_assign(pixels, *meaning);
-        if (meaning) meanings.try_emplace(pixels.flipped({.horizontal = true}), *meaning);
+        if (!meaning) continue;
+        meanings.insert_or_assign(pixels, *meaning);
+        meanings.try_emplace(pixels.flipped({.horizontal = true}), *meaning);
     }
     return meanings;
 }
