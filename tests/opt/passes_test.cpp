@@ -158,7 +158,9 @@ TEST(Passes, ALoopKeepsItsVariableInAValueAndItsInvariantsOutside) {
 TEST(Passes, AChainOfTestsBecomesASelectWithOneTail) {
     const std::string text = optimised(R"(
         function main() { const n = input()
-                          if n == 1 { output(9) } else if n == 2 { output(4) } else if n == 5 { output(n ^ input()) } })");
+                          if n == 1 { output(9) } else if n == 2 { output(4) } else if n == 5 {
+                              output(n ^ input())
+                          } })");
     EXPECT_EQ(count(text, "select"), 1);
     EXPECT_EQ(count(text, "call output"), 1);
 }
