@@ -152,4 +152,6 @@ int run_kernels(std::vector<std::filesystem::path> paths) {
 }  // namespace
 }  // namespace pulo
 
-int main(int count, char** arguments) { return pulo::run_kernels({arguments + 1, arguments + count}); }
+int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape): a benchmark may end that way
+    return pulo::run_kernels({arguments + 1, arguments + count});
+}

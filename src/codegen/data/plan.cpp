@@ -245,8 +245,9 @@ private:
             } else if (band.gain_at_start > price && count <= starts) {
                 anchor.page_offset = 0;
                 starts -= count;
-            } else if (constant && (band.gain_together <= price || std::exchange(starts, starts - count) < count)) {
-                continue;
+            } else if (constant) {
+                if (band.gain_together <= price || count > starts) continue;  // not worth its gaps
+                starts -= count;
             }
             if (anchor.page_offset && first.size <= page_size) anchor.heat = assembly::Heat::hot;
             add_anchor(std::move(anchor));

@@ -206,10 +206,10 @@ private:
         const std::size_t from = build_.block();
         const std::size_t between = new_block();
         build_.move_to(between, std::nullopt);
+        std::vector<Word> arriving(phis.size());
+        for (std::size_t at = 0; at < phis.size(); ++at)
+            arriving[at] = values_.biased(inputs[at], values_.bias(phis[at]));
         if (soon_leaves(target)) {
-            std::vector<Word> arriving;
-            for (std::size_t at = 0; at < phis.size(); ++at)
-                arriving.push_back(values_.biased(inputs[at], values_.bias(phis[at])));
             const std::vector<ValueId>& code = function_.blocks[target].code;
             for (std::size_t at = 0; at < code.size(); ++at)
                 values_.set(code[at], at < phis.size() ? arriving[at] : translate(code[at]));
@@ -220,9 +220,8 @@ private:
         } else {
             for (std::size_t at = 0; at < phis.size(); ++at) {
                 const Word carrier = carriers_[phis[at]];
-                const Word input = values_.biased(inputs[at], values_.bias(phis[at]));
-                build_.append({Action::copy, carrier.low, input.low});
-                if (carrier.high.is_variable()) build_.append({Action::copy, carrier.high, input.high});
+                build_.append({Action::copy, carrier.low, arriving[at].low});
+                if (carrier.high.is_variable()) build_.append({Action::copy, carrier.high, arriving[at].high});
             }
             finish({Action::jump}, {start_of(target)});
         }

@@ -12,7 +12,10 @@ void tidy_flow(Routine& routine);
 void remove_dead_steps(Routine& routine);
 
 /// Moves each step next to the one that uses it, so that values pass through A.
-void schedule(Routine& routine, assembly::Cpu cpu);
+void schedule(Routine& routine);
+
+/// Moves loads and stores in between the halves of word arithmetic.
+void interleave_halves(Routine& routine, assembly::Cpu cpu);
 
 /// Uses an answer straight from the flags, where it was made a byte only to be tested again.
 void fuse_tests(Routine& routine);

@@ -21,7 +21,8 @@ Routine prepare_one(ir::FunctionId function, const Surroundings& surroundings) {
     Routine routine = lower(function, surroundings);
     tidy_flow(routine);
     remove_dead_steps(routine);
-    schedule(routine, surroundings.layout.cpu);
+    schedule(routine);
+    interleave_halves(routine, surroundings.layout.cpu);
     fuse_tests(routine);
     estimate_frequencies(routine, surroundings.module);
     leave_in_memory(routine);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <map>
-#include <span>
 
 #include "codegen/steps/passes.hpp"
 
@@ -140,72 +139,12 @@ private:
     std::vector<Step> ordered_;
 };
 
-/// Stores the low half of a sum before working out the high half, unless one instruction could store both.
-void store_between_halves(const Routine& routine, std::vector<Step>& steps, assembly::Cpu cpu) {
-    for (std::size_t at = 0; at + 2 < steps.size(); ++at) {
-        const Step& high = steps[at + 1];
-        Step& store = steps[at + 2];
-        if (!steps[at].gives_carry || !high.result.exists() || high.gives_carry) continue;
-        if (store.action != Action::store || store.x != steps[at].result) continue;
-        const Cell& cell = routine.cell(store.y);
-        if (cpu == assembly::Cpu::z80 && cell.is_plain()) continue;
-        if (cell.address.low == high.result || cell.address.high == high.result) continue;
-        store.keeps_carry = true;
-        std::swap(steps[at + 1], steps[at + 2]);
-        at += 2;
-    }
-}
-
-/// Moves a load that only the high half of a sum wants, and the `inc` that finds its address, in between the halves.
-/// One pointer can then serve both.
-void load_between_halves(const Routine& routine, std::vector<Step>& steps) {
-    constexpr std::size_t reach = 8;
-    const auto sink = [&](std::size_t from, std::size_t before) {
-        const auto first = steps.begin() + static_cast<std::ptrdiff_t>(from);
-        const auto end = steps.begin() + static_cast<std::ptrdiff_t>(before);
-        const bool is_blocked = std::any_of(first + 1, end, [&](const Step& passed) {
-            bool uses_it = false;
-            for_each_use(routine, passed, [&](Byte used) { uses_it |= used == first->result; });
-            return uses_it || passed.action == Action::call || routine.changes(passed, first->x);
-        });
-        if (is_blocked) return false;
-        first->keeps_carry = true;
-        std::rotate(first, first + 1, end);
-        return true;
-    };
-    const auto is_count = [](const Step& step) {
-        return step.action == Action::add && step.y.is(1) && !step.gives_carry;
-    };
-    for (std::size_t high = 0; high < steps.size(); ++high) {
-        if (!reads_carry(steps[high].action)) continue;
-        std::size_t gap = high;
-        for (std::size_t at = high; at-- > high - std::min(high, reach);) {
-            const Step& step = steps[at];
-            const bool is_load =
-                step.action == Action::copy && routine.is_indexed(step.x) && !routine.is_fleeting(step.x);
-            const auto counts_to_it = [&](const Step& other) {
-                return is_count(other) && other.result == routine.cell(step.x).address.low;
-            };
-            const auto is_reached = [&](const Step& load) {
-                return load.x.is_cell() && routine.cell(load.x).address.low == step.result;
-            };
-            const auto moved = std::span(steps).subspan(gap, high - gap);
-            const bool belongs = is_load ? (step.result == steps[high].x || step.result == steps[high].y) &&
-                                               std::ranges::any_of(std::span(steps).first(at), counts_to_it)
-                                         : is_count(step) && std::ranges::any_of(moved, is_reached);
-            if (belongs && !step.keeps_carry && sink(at, gap)) --gap;
-        }
-    }
-}
-
 }  // namespace
 
-void schedule(Routine& routine, assembly::Cpu cpu) {
+void schedule(Routine& routine) {
     const std::vector<unsigned> uses = count_uses(routine);
     for (Block& block : routine.blocks) {
         block.steps = Scheduler(routine, std::move(block.steps), uses).run();
-        store_between_halves(routine, block.steps, cpu);
-        load_between_halves(routine, block.steps);
     }
 }
 
