@@ -1,6 +1,5 @@
 # Writes FILES as C++ string literals. See pulo_embed in targets.cmake.
-set(text "#include \"base/embedded.hpp\"\nnamespace pulo {\nstd::span<const EmbeddedFile> ${FUNCTION}() {\n")
-string(APPEND text "static constexpr EmbeddedFile files[] = {\n")
+set(text "#include \"base/embedded.hpp\"\nnamespace pulo {\nconstexpr EmbeddedFile ${FUNCTION}_table[] = {\n")
 foreach(file IN LISTS FILES)
     file(RELATIVE_PATH path "${ROOT}" "${file}")
     file(SIZE "${file}" size)
@@ -8,4 +7,4 @@ foreach(file IN LISTS FILES)
     string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
     string(APPEND text "{\"${path}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "${text}};\nreturn files;\n}\n}\n")
+file(WRITE "${OUTPUT}" "${text}};\nstd::span<const EmbeddedFile> ${FUNCTION}() { return ${FUNCTION}_table; }\n}\n")

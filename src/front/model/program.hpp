@@ -139,9 +139,9 @@ struct Program {
         : options(chosen), sources(all_sources), diagnostics(messages) {}
 
     template <class T>
-    T* add(std::string name, Span span, File* file) {
+    T* add(const std::string& name, Span span, File* file) {
         auto symbol = std::make_unique<T>();
-        symbol->name = std::move(name);
+        symbol->name = name;
         symbol->span = span;
         symbol->file = file;
         symbol->type = types.error;
