@@ -19,10 +19,11 @@ namespace {
 using Row = std::vector<std::string>;
 
 /// Each figure, and the column of the baseline table that holds MPAGD's.
-constexpr std::array<std::pair<const char*, const char*>, 6> columns{{{"bytes", "total"},
+constexpr std::array<std::pair<const char*, const char*>, 7> columns{{{"bytes", "total"},
                                                                       {"tick", "busy_mean"},
                                                                       {"worst", "busy_worst"},
                                                                       {"room", "room_mean"},
+                                                                      {"vm", ""},
                                                                       {"start_ms", ""},
                                                                       {"build_ms", ""}}};
 
@@ -139,7 +140,7 @@ int report(const Request& request) {
     const std::map<std::string, Row> kinds = read_table(request.kinds);
     const std::vector<std::string> names = choose_games(request, baseline);
     std::vector<Measurement> games;
-    fmt::print("game\tbytes\ttick\tworst\troom\tstart_ms\tbuild_ms\n");
+    fmt::print("game\tbytes\ttick\tworst\troom\tvm\tstart_ms\tbuild_ms\n");
     for (const std::string& name : names) {
         Trial trial{request.folder + "/" + name, *keys, request.ticks,
                     kinds.contains(name) ? kinds.at(name).back() : ""};
