@@ -74,9 +74,9 @@ double vm_over_emulator(const Trial& trial, const Game& game, const Build& tape)
     const double on_vm = milliseconds_since(start);
 
     support::Spectrum spectrum(as_bytes(tape.file), support::parse_symbols(tape.symbols));
-    spectrum.run_tick();
+    bool runs = spectrum.run_tick();
     start = Clock::now();
-    for (std::size_t tick = 0; tick < trial.ticks; ++tick) spectrum.run_tick(trial.keys.at(tick));
+    for (std::size_t tick = 0; runs && tick < trial.ticks; ++tick) runs = spectrum.run_tick(trial.keys.at(tick));
     return on_vm / milliseconds_since(start);
 }
 
