@@ -67,8 +67,8 @@ Result<std::map<char, std::vector<double>>> play_tape(const Trial& trial, Play& 
 }
 
 /// The time that the VM takes to play the keys, over the time that the emulator takes to play them on the tape.
-double vm_over_emulator(const Trial& trial, const Game& game, const Build& tape) {
-    Play play(game);
+double vm_over_emulator(const Trial& trial, const Build& tape) {
+    Play play(*Game::compile({trial.path}, {.unattended = true}));
     Clock::time_point start = Clock::now();
     for (std::size_t tick = 0; tick < trial.ticks; ++tick) play.step(trial.keys.at(tick));
     const double on_vm = milliseconds_since(start);
@@ -100,7 +100,7 @@ Result<Measurement> measure(const Trial& trial) {
     support::Spectrum spectrum(as_bytes(tape->file), support::parse_symbols(tape->symbols));
     auto busy = play_tape(trial, play, spectrum, result.profile);
     if (!busy) return failure(busy.error());
-    result.figures["vm"] = vm_over_emulator(trial, *game, *tape);
+    result.figures["vm"] = vm_over_emulator(trial, *tape);
     const std::size_t real_waits = plain->file.size() - std::min(plain->file.size(), tape->file.size());
     result.figures["bytes"] = static_cast<double>(spectrum.footprint() + real_waits);
     if (const std::vector<double>& ticks = (*busy)[ordinary_tick]; !ticks.empty()) {
