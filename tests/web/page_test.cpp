@@ -21,7 +21,7 @@ constexpr std::array key_codes = {"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDo
 
 /// Runs before the page's own script, in every frame.
 constexpr std::string_view instruments = R"(
-    window.probe = { now: 0, samples: 0, loud: false };
+    window.probe = { now: 0, loud: false };
     probe.ready = new Promise((resolve, reject) => {
         window.requestAnimationFrame = (callback) => resolve(void (probe.onFrame = callback));
         setTimeout(() => reject(new Error(document.body.innerText)), 60000);
@@ -31,14 +31,20 @@ constexpr std::string_view instruments = R"(
     const instantiate = WebAssembly.instantiate;
     WebAssembly.instantiate = async (...parts) => {
         const player = probe.player = (await instantiate(...parts)).instance.exports;
-        return { instance: { exports: { ...player, open_game: (...bytes) => probe.game = player.open_game(...bytes) } } };
+        const open_game = (...bytes) => probe.game = player.open_game(...bytes);
+        return { instance: { exports: { ...player, open_game } } };
     };
     const copy = AudioBuffer.prototype.copyToChannel;
     AudioBuffer.prototype.copyToChannel = function (samples, channel) {
         probe.loud ||= samples.some((level) => Math.abs(level) > 0.01);
         copy.call(this, samples, channel);
     };
-    onmessage = async ({ source, data }) => { if (data == "play") { await probe.ready; probe.show(31); source.postMessage(probe.hash(), "*"); } };
+    onmessage = async ({ source, data }) => {
+        if (data != "play") return;
+        await probe.ready;
+        probe.show(31);
+        source.postMessage(probe.hash(), "*");
+    };
 )";
 
 /// A game on the VM, to hold beside its page.
