@@ -37,6 +37,12 @@ deb() {
     [[ ${COMPREPLY[*]} == web ]]
 
     play_through_libpulo "-DCMAKE_PREFIX_PATH=$scratch/root/usr"
+
+    # The manual's own sample, in the same project.
+    cp -r root/usr/share/doc/pulo/examples .
+    sed -n '/^...cpp$/,/^}$/p' root/usr/share/doc/pulo/docs/libpulo.md | grep -v '^`' >embedder/main.cpp
+    cmake --build embedder/build
+    embedder/build/embedder | grep 'The hero has walked'
 }
 
 # The repository is made from the files as they are now, committed or not.
