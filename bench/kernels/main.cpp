@@ -8,11 +8,11 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <fstream>
 #include <set>
 #include <sstream>
 
 #include "support/programs.hpp"
+#include "support/scratch.hpp"
 
 namespace pulo {
 namespace {
@@ -26,15 +26,9 @@ struct Figures {
     std::string checksum;
 };
 
-std::string read_text(const std::filesystem::path& path) {
-    std::ostringstream text;
-    text << std::ifstream(path).rdbuf();
-    return text.str();
-}
-
 /// SDCC 4.2's best cycles and best bytes for the same kernels in C, by kernel and CPU.
 std::map<std::pair<std::string, std::string>, Figures> read_baseline() {
-    std::istringstream lines(read_text(std::filesystem::path(folder) / "harness/sdcc.tsv"));
+    std::istringstream lines(support::read_file(std::filesystem::path(folder) / "harness/sdcc.tsv"));
     std::map<std::pair<std::string, std::string>, Figures> rows;
     std::string kernel;
     std::string cpu;
@@ -107,7 +101,7 @@ int run_kernels(std::vector<std::filesystem::path> paths) {
         }
         std::ranges::sort(paths);
     }
-    const std::string harness = read_text(std::filesystem::path(folder) / "harness/harness.pulo");
+    const std::string harness = support::read_file(std::filesystem::path(folder) / "harness/harness.pulo");
     if (harness.empty()) {
         fmt::print(stderr, "Run this from the project's root.\n");
         return 2;
@@ -120,7 +114,7 @@ int run_kernels(std::vector<std::filesystem::path> paths) {
     for (const std::filesystem::path& path : paths) {
         for (const auto& [cpu, target] : {std::pair("z80", Target::zx), std::pair("sm83", Target::gb)}) {
             const std::string kernel = path.stem().string();
-            const Result<Figures> own = measure(read_text(path) + "\n" + harness, target, shows_listing);
+            const Result<Figures> own = measure(support::read_file(path) + "\n" + harness, target, shows_listing);
             if (!own) {
                 fmt::print(stderr, "{} on {}: {}\n", path.string(), cpu, own.error());
                 status = 1;

@@ -2,10 +2,9 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
-#include <fstream>
 #include <random>
-#include <sstream>
 
+#include "support/scratch.hpp"
 #include "targets.hpp"
 
 namespace pulo::fuzz {
@@ -17,11 +16,10 @@ TEST(Seeds, AreAcceptedWholeAndHarmlessDamaged) {
     std::mt19937 random(1);
     for (const Target& target : all_targets()) {
         for (const auto& entry : std::filesystem::directory_iterator("tests/fuzz/seeds/" + std::string(target.name))) {
-            std::ostringstream text;
-            text << std::ifstream(entry.path(), std::ios::binary).rdbuf();
-            EXPECT_TRUE(target.feed(text.str())) << entry.path();
+            const std::string seed = support::read_file(entry.path());
+            EXPECT_TRUE(target.feed(seed)) << entry.path();
             for (int n = 0; n < damages; ++n) {
-                std::string damaged = text.str();
+                std::string damaged = seed;
                 damaged[random() % damaged.size()] = static_cast<char>(random());
                 target.feed(n % 2 == 0 ? damaged : damaged.substr(0, random() % damaged.size()));
             }

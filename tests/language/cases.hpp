@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
+
+#include "support/scratch.hpp"
 
 namespace pulo {
 
@@ -32,9 +33,7 @@ struct Case {
 inline std::vector<Case> cases_in(const std::string& folder) {
     std::vector<Case> cases;
     for (const auto& entry : std::filesystem::directory_iterator("tests/language/" + folder)) {
-        std::ostringstream text;
-        text << std::ifstream(entry.path(), std::ios::binary).rdbuf();
-        cases.push_back({entry.path().stem().string(), text.str()});
+        cases.push_back({entry.path().stem().string(), support::read_file(entry.path())});
     }
     std::sort(cases.begin(), cases.end(), [](const Case& a, const Case& b) { return a.name < b.name; });
     return cases;

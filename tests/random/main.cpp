@@ -2,14 +2,13 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <fstream>
-#include <iterator>
 #include <optional>
 #include <vector>
 
 #include "random/compare.hpp"
 #include "random/generator.hpp"
 #include "random/shrink.hpp"
+#include "support/scratch.hpp"
 
 namespace pulo::random_programs {
 namespace {
@@ -30,8 +29,7 @@ std::optional<std::uint64_t> number_in(std::string_view text) {
 
 std::optional<std::string> source_of(const std::string& program) {
     if (const auto seed = number_in(program)) return generate_program(*seed);
-    std::ifstream file(program, std::ios::binary);
-    return file ? std::optional(std::string(std::istreambuf_iterator(file), {})) : std::nullopt;
+    return std::filesystem::exists(program) ? std::optional(support::read_file(program)) : std::nullopt;
 }
 
 std::string first_lines(const std::string& text, int count) {

@@ -1,4 +1,4 @@
-// A folder that is removed when the test ends.
+// Files for tests: reading one, and a folder that is removed when the test ends.
 #pragma once
 
 #include <cstdlib>
@@ -10,6 +10,13 @@
 #include <string>
 
 namespace pulo::support {
+
+/// Empty if there is no such file.
+inline std::string read_file(const std::filesystem::path& path) {
+    std::ostringstream contents;
+    contents << std::ifstream(path, std::ios::binary).rdbuf();
+    return contents.str();
+}
 
 class Scratch {
 public:
@@ -34,11 +41,7 @@ public:
         return path(name);
     }
 
-    std::string read(const std::string& name) const {
-        std::ostringstream contents;
-        contents << std::ifstream(path(name), std::ios::binary).rdbuf();
-        return contents.str();
-    }
+    std::string read(const std::string& name) const { return read_file(path(name)); }
 
     std::set<std::string> list(const std::string& name = "") const {
         std::set<std::string> names;
