@@ -122,6 +122,9 @@ struct Function {
     /// Something outside may call it or look for it by name: it stays whole, with its signature, and on leaving it
     /// every observed global is up to date.
     bool exported = false;
+    /// How many of its calls can be under way at once, not counting one that is turned back, or 0 if it sets no bound.
+    /// Each cycle of calls has a function that does.
+    std::uint8_t depth = 0;
     std::optional<External> external;  ///< if so, it has no blocks
 
     Table<ValueId, Instruction> values;

@@ -63,7 +63,8 @@ ir::Function ModuleBuilder::lower(const Function& function) {
                          .result = result.empty() ? ir::Type::none : ir_type(*result[0].type),
                          .heat = heat_of(modifiers),
                          .always_inline = modifiers.inlined,
-                         .exported = modifiers.exported};
+                         .exported = modifiers.exported,
+                         .depth = function.depth};
     if (!function.is_external()) {
         Lowering(*this, function, lowered).run();
         return lowered;
