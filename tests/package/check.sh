@@ -13,6 +13,28 @@ play_through_libpulo() {
     [[ $(embedder/build/embedder crates) == "won=1 rewound=0 width=160 cartridge=32768" ]]
 }
 
+# blocks KIND PREFIX writes each block of that kind in the installed libpulo.md to a file of its own.
+blocks() {
+    awk -v opening="\`\`\`$1" -v prefix="$2" '/^```/ { file = $0 == opening ? prefix (++count) : ""; next }
+        file { print >file }' root/usr/share/doc/pulo/docs/libpulo.md
+}
+
+run_manual_samples() {
+    cp -r root/usr/share/doc/pulo/examples .
+    mkdir manual
+    blocks cmake project
+    blocks cpp sample
+    mv project1 manual/CMakeLists.txt
+    for sample in sample*; do
+        cp "$sample" manual/main.cpp
+        cmake -S manual -B manual/build -G Ninja --log-level=WARNING "-DCMAKE_PREFIX_PATH=$scratch/root/usr"
+        cmake --build manual/build --clean-first
+        manual/build/my_program >>said
+    done
+    grep 'The hero has walked' said
+    grep 'Olá' said
+}
+
 deb() {
     cpack --config "$build/CPackConfig.cmake" -B packages
     tar tf packages/pulo-*.tar.gz | grep '/bin/pulo$'
@@ -37,12 +59,7 @@ deb() {
     [[ ${COMPREPLY[*]} == web ]]
 
     play_through_libpulo "-DCMAKE_PREFIX_PATH=$scratch/root/usr"
-
-    # The manual's own sample, in the same project.
-    cp -r root/usr/share/doc/pulo/examples .
-    sed -n '/^...cpp$/,/^}$/p' root/usr/share/doc/pulo/docs/libpulo.md | grep -v '^`' >embedder/main.cpp
-    cmake --build embedder/build
-    embedder/build/embedder | grep 'The hero has walked'
+    run_manual_samples
 }
 
 # The repository is made from the files as they are now, committed or not.
