@@ -59,6 +59,12 @@ void expect_to_play(const Page& page, const std::string& code) {
     EXPECT_EQ(play.fault(), "") << code;
 }
 
+void expect_to_build(const std::string& driver) {
+    for (const Target target : {Target::zx, Target::gb}) {
+        EXPECT_EQ(support::build_program(driver + std::string(empty_main), target).error, "") << driver;
+    }
+}
+
 void expect_to_succeed(const std::string& script, const std::string& folder) {
     const support::Scratch home;
     const support::Finished shell = support::run_to_end(
@@ -84,9 +90,7 @@ TEST_P(Manual, HasGamesThatRun) {
     for (const auto& [kind, code] : page.blocks) {
         if (kind == "pulo") expect_to_play(page, game = code);
         if (kind == "pulo more") expect_to_play(page, game += code);
-        if (kind == "pulo driver") {
-            EXPECT_EQ(support::find_disagreement(code + std::string(empty_main)), "");
-        }
+        if (kind == "pulo driver") expect_to_build(code);
     }
 }
 
