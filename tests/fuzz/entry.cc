@@ -6,10 +6,13 @@
 #include "targets.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+    using pulo::fuzz::Depth;
+    constexpr std::size_t files_for_each_play = 32;
     const char* wanted = std::getenv("PULO_FUZZ");
     for (const pulo::fuzz::Target& target : pulo::fuzz::all_targets()) {
         if (wanted == nullptr || target.name != wanted) continue;
-        target.feed(std::string(bytes, bytes + size));
+        const std::string file(bytes, bytes + size);
+        target.feed(file, std::hash<std::string>()(file) % files_for_each_play == 0 ? Depth::play : Depth::read);
         return 0;
     }
     std::fputs("Set PULO_FUZZ to one of the targets in tests/fuzz/targets.cpp.\n", stderr);

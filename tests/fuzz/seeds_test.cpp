@@ -17,11 +17,12 @@ TEST(Seeds, AreAcceptedWholeAndHarmlessDamaged) {
     for (const Target& target : all_targets()) {
         for (const auto& entry : std::filesystem::directory_iterator("tests/fuzz/seeds/" + std::string(target.name))) {
             const std::string seed = support::read_file(entry.path());
-            EXPECT_TRUE(target.feed(seed)) << entry.path();
+            EXPECT_TRUE(target.feed(seed, Depth::read) && target.feed(seed, Depth::play)) << entry.path();
             for (int n = 0; n < damages; ++n) {
                 std::string damaged = seed;
                 damaged[random() % damaged.size()] = static_cast<char>(random());
-                target.feed(n % 2 == 0 ? damaged : damaged.substr(0, random() % damaged.size()));
+                if (n % 2 == 0) damaged.resize(random() % damaged.size());
+                for (const Depth depth : {Depth::read, Depth::play}) target.feed(damaged, depth);
             }
         }
     }
