@@ -18,8 +18,8 @@ std::optional<Build> build_for_machine(api::Workspace& workspace, const BuildOpt
     if (!game) return std::nullopt;
 
     const auto make = target == Target::zx ? targets::zx::build_tape : targets::gb::build_cartridge;
-    std::optional<targets::Product> product = make(game->compiled.module, {game->title, {game->main}, options.listing},
-                                                   workspace.sources, workspace.diagnostics);
+    targets::Attempt<targets::Product> product = make(
+        game->compiled.module, {game->title, {game->main}, options.listing}, workspace.sources, workspace.diagnostics);
     if (!product) return std::nullopt;
     return Build{std::string(as_text(product->file)), std::move(product->symbols), std::move(product->listing),
                  std::move(product->report)};

@@ -14,10 +14,8 @@ namespace {
 
 using Lines = std::span<const Line>;
 
-constexpr std::int32_t address_space = 0x10000;
 constexpr std::size_t most_steps = 1'000'000;
 constexpr std::size_t deepest_blocks = 32;
-constexpr std::int32_t high_page = 0xFF00;
 
 std::string word_at(Tokens tokens, std::size_t n) {
     return n < tokens.size() && tokens[n].kind == Token::Kind::word ? lower_case(tokens[n].spelling) : "";
@@ -60,14 +58,24 @@ private:
     using Scope = std::map<std::string, Name>;
 
     void assemble_lines(Lines lines) {
-        while (!lines.empty() && ++steps_ <= most_steps) {
+        while (!lines.empty() && !has_given_up_) {
             const Line& line = lines.front();
             lines = lines.subspan(1);
             span_ = line.span;
             const std::string word = word_at(line.tokens, 0);
             const auto done = word == "if" || word == "rept" ? block(word, line.tokens, lines) : statement(line.tokens);
             if (!done) diagnostics_.error(line.span, "{}", done.error());
+            spend(line.tokens.size());
         }
+    }
+
+    /// Gives up on a text that has grown past all reason, as `rept` can make a short one do.
+    void spend(std::size_t steps) {
+        steps_ += steps;
+        if (has_given_up_) return;
+        if (bytes_ > memory_size) diagnostics_.error(span_, "this function is larger than the whole memory");
+        if (steps_ > most_steps) diagnostics_.error(span_, "this repeats more than {} words and symbols", most_steps);
+        has_given_up_ = bytes_ > memory_size || steps_ > most_steps || diagnostics_.is_full();
     }
 
     /// Takes the body and its closing line from `rest`.
@@ -77,6 +85,7 @@ private:
         const Lines body = rest.first(length);
         const bool closed = length < rest.size();
         rest = rest.subspan(closed ? length + 1 : length);
+        spend(length);
         if (!closed) return failure(fmt::format("this '{}' has no '{}'", word, closer));
         if (depth_ == deepest_blocks) return failure("blocks are nested too deeply");
         ++depth_;
@@ -97,24 +106,25 @@ private:
         if (parts.size() != 1 && !counted) return failure("write 'rept COUNT' or 'rept COUNT, NAME'");
         const auto count = amount(parts[0]);
         if (!count) return failure(count.error());
-        for (std::int32_t round = 0; round < *count && ++steps_ <= most_steps; ++round) {
+        for (std::int32_t round = 0; round < *count && !has_given_up_; ++round) {
+            spend(1);
             scopes_.emplace_back();
             if (counted) scopes_.back()[parts[1][0].spelling] = {number(round), true};
             assemble_lines(body);
             close_scope();
         }
-        if (steps_ > most_steps) return failure(fmt::format("this repeats more than {} lines", most_steps));
         return {};
     }
 
     Result<void> statement(Tokens tokens) {
+        for (; !word_at(tokens, 0).empty() && tokens.size() > 1 && (tokens[1].is(":") || tokens[1].is("::"));
+             tokens = tokens.subspan(2)) {
+            if (auto placed = place_label(tokens[0].spelling, tokens[1].is("::")); !placed) return placed;
+        }
         if (tokens.empty()) return {};
         const std::string word = word_at(tokens, 0);
         if (word.empty()) return failure("a line starts with a label or an instruction");
         const std::string& name = tokens[0].spelling;
-        if (tokens.size() > 1 && (tokens[1].is(":") || tokens[1].is("::"))) {
-            return place_label(name, tokens[1].is("::")).and_then([&] { return statement(tokens.subspan(2)); });
-        }
         if (word_at(tokens, 1) == "equ" || (tokens.size() > 1 && tokens[1].is("="))) {
             return value_of(tokens.subspan(2)).and_then([&](Value value) { return define(name, value); });
         }
@@ -162,7 +172,6 @@ private:
             emit(mnemonic, number(*count));
             return {};
         }
-        steps_ += static_cast<std::size_t>(*count);
         return value_of(parts[1]).map([&](Value fill) {
             for (std::int32_t n = 0; n < *count; ++n) emit(Mnemonic::db, fill);
         });
@@ -181,7 +190,7 @@ private:
             return failure(fmt::format("the {} has no instruction '{}'", program_.cpu == Cpu::z80 ? "Z80" : "SM83",
                                        to_text(made, program_)));
         }
-        code_.push_back(made);
+        add(made);
         return {};
     }
 
@@ -229,7 +238,7 @@ private:
 
     Result<std::int32_t> amount(Tokens tokens) {
         auto count = constant(tokens);
-        if (count && (*count < 0 || *count > address_space)) return failure(fmt::format("{} is not a count", *count));
+        if (count && (*count < 0 || *count > memory_size)) return failure(fmt::format("{} is not a count", *count));
         return count;
     }
 
@@ -265,7 +274,13 @@ private:
         }
     }
 
-    void emit(Mnemonic mnemonic, Value value) { code_.push_back({mnemonic, {value}, span_}); }
+    void emit(Mnemonic mnemonic, Value value) { add({mnemonic, {value}, span_}); }
+    void add(const Instruction& instruction) {
+        const bool aligns = instruction.mnemonic == Mnemonic::align;
+        bytes_ = aligns ? round_up(bytes_, instruction.operands[0].value.offset)
+                        : bytes_ + cost_of(program_.cpu, instruction).value_or(Cost{}).bytes;
+        code_.push_back(instruction);
+    }
 
     Program& program_;
     Diagnostics& diagnostics_;
@@ -274,6 +289,8 @@ private:
     Span span_;
     std::size_t steps_ = 0;
     std::size_t depth_ = 0;
+    std::int32_t bytes_ = 0;
+    bool has_given_up_ = false;
 };
 
 }  // namespace

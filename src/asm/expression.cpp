@@ -52,6 +52,7 @@ private:
             const auto operation = find_name<Operator>(operator_names, tokens_[0].spelling);
             if (!operation || precedences[index(*operation)] < loosest) break;
             tokens_ = tokens_.subspan(1);
+            if (!left->is_number()) ++depth;  // the linker's formula grows deeper with each operator
             auto right = binary(precedences[index(*operation)] + 1, depth + 1);
             if (!right) return right;
             left = combine(*operation, *left, *right);
@@ -60,7 +61,7 @@ private:
     }
 
     Result<Value> unary(int depth) {
-        if (depth > deepest_expression) return failure("this expression is nested too deeply");
+        if (depth > deepest_expression) return failure("this expression is too long, or nested too deeply");
         const auto apply = [&](Operator operation, std::int32_t left) {
             return unary(depth + 1).map([&](Value right) { return combine(operation, number(left), right); });
         };

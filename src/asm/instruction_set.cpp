@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "asm/forms.hpp"
+#include "asm/program.hpp"
 #include "base/table.hpp"
 
 namespace pulo::assembly {
@@ -145,7 +146,7 @@ Limits limits_of(Shape shape) {
         case Shape::mode: return {0, 2};
         case Shape::byte: return {-128, 255};
         case Shape::port: return {0, 255};
-        case Shape::high_address: return {0xFF00, 0xFFFF};
+        case Shape::high_address: return {high_page, 0xFFFF};
         case Shape::signed_byte:
         case Shape::stack_offset:
         case Shape::relative: return {-128, 127};
@@ -215,7 +216,7 @@ Result<void> encode(Cpu cpu, const Instruction& instruction, std::int32_t addres
     for (std::size_t n = 0; n < match->operands.size(); ++n) {
         const Shape shape = match->form->shapes[n];
         const std::int32_t origin = shape == Shape::relative ? address + size_of(*match) : 0;
-        const std::int32_t value = resolve(match->operands[n].value) - origin;
+        const std::int32_t value = calculate(Formula::Operator::subtract, resolve(match->operands[n].value), origin);
         if (auto fits = append_number(shape, value, tail); !fits) return fits;
         opcode |= opcode_bits(shape, match->operands[n], value);
     }

@@ -10,6 +10,13 @@
 
 namespace pulo::assembly {
 
+constexpr std::int32_t memory_size = 0x10000;
+constexpr std::int32_t high_page = 0xFF00;  ///< that `ldh` reaches
+
+constexpr std::int32_t round_up(std::int32_t value, std::int32_t power_of_two) {
+    return (value + power_of_two - 1) & -power_of_two;
+}
+
 /// Cycles are T-states on the Z80, and 4.19 MHz clocks (four to a machine cycle) on the SM83.
 struct Cost {
     int bytes = 0;

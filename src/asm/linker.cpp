@@ -6,13 +6,11 @@
 
 #include "asm/instruction_set.hpp"
 #include "asm/placement.hpp"
-#include "asm/usage.hpp"
+#include "asm/shortage.hpp"
 
 namespace pulo::assembly {
 namespace {
 
-constexpr std::int32_t memory_size = 0x10000;
-constexpr std::int32_t first_high_address = 0xFF00;
 constexpr int longest_formula_chain = 200;
 
 const Value& last_value(const Instruction& instruction) {
@@ -37,21 +35,22 @@ public:
     Linker(Program program, std::vector<Region> regions, Diagnostics& diagnostics)
         : linked_{std::move(program), std::move(regions)}, diagnostics_(diagnostics) {}
 
-    std::optional<Linked> run(Span game) {
+    Attempt<Linked> run(Span game) {
         for (const Region& region : linked_.regions) {
             for (const char* const suffix : {"_start", "_blank", "_end"}) program().global(region.name + suffix);
         }
-        if (!check_and_shorten()) return std::nullopt;
+        if (!check_and_shorten()) return tl::make_unexpected(Failure::mistake);
         do {
             lay_out();
         } while (lengthen());
         if (!placement_.homeless.empty()) {
-            refuse(game);
-            return std::nullopt;
+            for (const std::string& reason : explain_shortage(program().sections, linked_.regions, placement_))
+                fail(game, reason);
+            return tl::make_unexpected(Failure::too_big);
         }
         check_overlaps();
         write_memory();
-        if (failed_) return std::nullopt;
+        if (failed_) return tl::make_unexpected(Failure::mistake);
         for (const SymbolId symbol : program().symbols.ids()) linked_.values.add(value_of(symbol).value_or(0));
         linked_.placed = std::move(placement_.placed);
         return std::move(linked_);
@@ -166,7 +165,7 @@ private:
         const auto base = value.is_number() ? 0 : value_of(value.symbol, depth);
         if (!base) return std::nullopt;
         // An address plus an offset wraps, as it does in the CPU.
-        const std::int32_t sum = *base + value.offset;
+        const std::int32_t sum = calculate(Formula::Operator::add, *base, value.offset);
         const std::int32_t whole = !value.is_number() && *base < memory_size && sum > 0 ? low_word(sum) : sum;
         return value.half == Half::whole ? whole : value.half == Half::low ? low_byte(whole) : high_byte(whole);
     }
@@ -176,7 +175,7 @@ private:
         const bool is_high = mnemonic == Mnemonic::ldh && addresses_memory(instruction);
         if (!is_high && mnemonic != Mnemonic::jump && mnemonic != Mnemonic::loop) return false;
         const std::int32_t target = value_of(last_value(instruction)).value_or(0);
-        if (is_high) return target < first_high_address || target >= memory_size;
+        if (is_high) return target < high_page || target >= memory_size;
         const std::int32_t distance = target - (address + 2);
         return distance < -128 || distance > 127;
     }
@@ -201,33 +200,6 @@ private:
             }
         }
         return changed;
-    }
-
-    /// One message for each memory that is too small.
-    void refuse(Span game) {
-        std::map<std::string, Usage> usages;
-        std::map<std::string, std::int32_t> missing;
-        for (const std::size_t n : placement_.homeless) {
-            const Section& section = program().sections[n];
-            const auto home = std::find_if(linked_.regions.begin(), linked_.regions.end(),
-                                           [&](const Region& region) { return takes(region, section.kind); });
-            assert(home != linked_.regions.end());
-            usages[home->memory].add(section, measures_[n].size);
-            missing[home->memory] += measures_[n].size;
-        }
-        for (std::size_t n = 0; n < measures_.size(); ++n) {
-            const auto region = placement_.placed[n].region;
-            if (region) usages[linked_.regions[*region].memory].add(program().sections[n], measures_[n].size);
-        }
-        for (const auto& [memory, bytes] : missing) {
-            std::int32_t room = 0;
-            for (std::size_t n = 0; n < linked_.regions.size(); ++n) {
-                if (linked_.regions[n].memory == memory) room = std::max(room, placement_.largest_gaps[n]);
-            }
-            fail(game, fmt::format("the game is {} bytes too big for the {}; shorten or leave out some of its largest "
-                                   "parts: {}",
-                                   with_commas(std::max(bytes - room, 1)), memory, usages[memory].largest()));
-        }
     }
 
     /// Sections at fixed addresses may share memory only if neither has contents.
@@ -297,7 +269,7 @@ std::optional<std::uint16_t> Linked::address_of(std::string_view global) const {
     return symbol ? std::optional(low_word(values[*symbol])) : std::nullopt;
 }
 
-std::optional<Linked> link(Program program, std::vector<Region> regions, Span game, Diagnostics& diagnostics) {
+Attempt<Linked> link(Program program, std::vector<Region> regions, Span game, Diagnostics& diagnostics) {
     return Linker(std::move(program), std::move(regions), diagnostics).run(game);
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tl/expected.hpp>
 #include <vector>
 
 #include "asm/program.hpp"
@@ -45,8 +46,14 @@ struct Linked {
     std::optional<std::uint16_t> address_of(std::string_view global) const;
 };
 
-/// A section goes to the first region that takes its kind and has room. Unless the program fits, gives nothing, and
-/// reports the bytes over and the largest parts at `game`.
-std::optional<Linked> link(Program program, std::vector<Region> regions, Span game, Diagnostics& diagnostics);
+enum class Failure : std::uint8_t { mistake, too_big };
+
+/// What was made, or else the kind of failure that has been reported.
+template <class Made>
+using Attempt = tl::expected<Made, Failure>;
+
+/// A section goes to the first region that takes its kind and has room. Unless the program fits, reports the bytes
+/// over and the largest parts at `game`.
+Attempt<Linked> link(Program program, std::vector<Region> regions, Span game, Diagnostics& diagnostics);
 
 }  // namespace pulo::assembly

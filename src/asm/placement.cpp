@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "asm/instruction_set.hpp"
+
 namespace pulo::assembly {
 namespace {
 
@@ -73,10 +75,11 @@ public:
         }
     }
 
-    std::int32_t total() const {
-        std::int32_t bytes = 0;
-        for (const auto& [begin, end] : ends_) bytes += end - begin;
-        return bytes;
+    Room room() const {
+        Room room;
+        for (const auto& [begin, end] : ends_)
+            room = {room.free + end - begin, std::max(room.largest_gap, end - begin)};
+        return room;
     }
 
     /// Where each begins, to where it ends.
@@ -125,9 +128,7 @@ public:
                 fill_gaps(region, late);
             }
             for (Unit& unit : units_) unit.is_sent_on = false;
-            std::int32_t largest = 0;
-            for (const auto& [begin, end] : gaps_[region].all()) largest = std::max(largest, end - begin);
-            result_.largest_gaps.push_back(largest);
+            result_.rooms.push_back(gaps_[region].room());
         }
         put_homeless();
         return std::move(result_);
@@ -151,7 +152,7 @@ private:
     /// Of equally cold sections, constants leave first and variables last.
     void send_on_coldest(std::size_t region) {
         std::vector<Unit*> waiting;
-        std::int32_t excess = room_for_padding - gaps_[region].total();
+        std::int32_t excess = room_for_padding - gaps_[region].room().free;
         for (Unit& unit : units_) {
             if (unit.is_placed || !takes(regions_[region], unit.first->kind)) continue;
             waiting.push_back(&unit);
@@ -165,7 +166,7 @@ private:
                          [&](const Unit* a, const Unit* b) { return claim(a) < claim(b); });
         for (std::size_t later = region + 1; later < regions_.size(); ++later) {
             if (!regions_[later].loaded) continue;
-            std::int32_t room = gaps_[later].total();
+            std::int32_t room = gaps_[later].room().free;
             for (Unit* const unit : waiting) {
                 if (excess <= 0 || unit->is_sent_on || unit->bytes > room || !takes(regions_[later], unit->first->kind))
                     continue;

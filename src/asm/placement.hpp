@@ -17,18 +17,20 @@ struct Measure {
     bool blank = true;           ///< all zeros
 };
 
+/// What is left of a region.
+struct Room {
+    std::int32_t free = 0;
+    std::int32_t largest_gap = 0;
+};
+
 struct Placement {
     std::vector<Placed> placed;
     std::vector<std::size_t> homeless;  ///< sections that found no room; their addresses are past the end of memory
-    std::vector<std::int32_t> largest_gaps;  ///< in each region
+    std::vector<Room> rooms;            ///< one for each region
 };
 
 Placement place(const std::vector<Section>& sections, const std::vector<Measure>& measures,
                 const std::vector<Region>& regions);
-
-constexpr std::int32_t round_up(std::int32_t value, std::int32_t power_of_two) {
-    return (value + power_of_two - 1) & -power_of_two;
-}
 
 bool takes(const Region& region, SectionKind kind);
 

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "asm/instruction_set.hpp"
-#include "asm/placement.hpp"
 #include "asm/usage.hpp"
 #include "base/text.hpp"
 

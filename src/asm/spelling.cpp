@@ -18,7 +18,7 @@ std::string spell_symbol(SymbolId id, const Program& program) {
 }
 
 std::string spell_offset(std::int32_t offset) {
-    return offset == 0 ? "" : fmt::format(" {} {}", offset < 0 ? '-' : '+', std::abs(offset));
+    return offset == 0 ? "" : fmt::format(" {} {}", offset < 0 ? '-' : '+', std::abs(std::int64_t{offset}));
 }
 
 std::string spell_value(const Value& value, const Program& program) {

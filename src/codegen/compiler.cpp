@@ -39,6 +39,7 @@ Compiler::Compiler(const Surroundings& surroundings, Conventions& conventions, c
       conventions_(conventions),
       routines_(routines),
       prices_(surroundings.layout.cpu),
+      is_plain_(effort == 0),
       costs_of_saving_(routines.size()) {
     float steps = 0;
     for (const Routine& routine : routines) {
@@ -112,7 +113,7 @@ void Compiler::settle_convention(ir::FunctionId id, const Plan& plan, const Task
 }
 
 Listing Compiler::compile(ir::FunctionId id, const Places& places) {
-    Task task{routines_[id], conventions_[id], around_, prices_};
+    Task task{routines_[id], conventions_[id], around_, prices_, is_plain_};
     const float work = share_of_work(task.routine);
     Plan best;
     Frames slots;

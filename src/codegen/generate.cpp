@@ -7,11 +7,14 @@
 #include "asm/assembler.hpp"
 #include "codegen/compiler.hpp"
 #include "codegen/finish/shrink.hpp"
+#include "codegen/finish/stack.hpp"
 #include "codegen/legalise.hpp"
 #include "codegen/limits.hpp"
 
 namespace pulo::codegen {
 namespace {
+
+constexpr int stack_for_assembly = 48;  // bytes, interrupts included
 
 using FunctionSymbols = Table<ir::FunctionId, assembly::SymbolId>;
 
@@ -99,13 +102,14 @@ assembly::Program generate_legal(const ir::Module& module, const Options& option
 
     shorten_jumps(listings, program);
     outline(listings, program);
+    const int stack = measure_stack(listings, surroundings, {program, symbols}) + stack_for_assembly;
     split_for_gaps(listings, layout.gap_bytes, program);
     for (Listing& listing : listings) {
         if (listing.code.empty()) continue;
         program.sections.push_back(section_for(module.functions[listing.function], std::move(listing.code)));
         program.sections.back().heat = heat_of(listing);
     }
-    add_data(module, layout, compiler.frames(), program);
+    add_data(module, layout, compiler.frames(), stack > options.stack_bytes ? stack : 0, program);
     settle_names(program);
     return program;
 }

@@ -62,7 +62,20 @@ TEST(Assembler, ReportsEveryMistakeOnItsLine) {
     EXPECT_THAT(messages_of("x equ y\ny equ x\ndb x"), HasSubstr("is not defined"));
     EXPECT_THAT(messages_of("ld a, 256"), HasSubstr("256 does not fit"));
     EXPECT_THAT(messages_of("jr far\nds 128\nfar:"), HasSubstr("too far"));
+}
+
+TEST(Assembler, RefusesTextsThatWouldGrowWithoutBound) {
     EXPECT_THAT(messages_of("rept 60000\nrept 60000\nendr\nendr"), HasSubstr("repeats more than"));
+    EXPECT_THAT(messages_of("rept 60000\nds 60000\nendr"), HasSubstr("test.s:2:1: error: this function is larger"));
+    EXPECT_THAT(messages_of("rept 60000\nnop\nalign 65536\nendr"), HasSubstr("this function is larger"));
+    std::string sum = "here: dw here";
+    std::string labels;
+    for (int n = 0; n < 50'000; ++n) {
+        sum += " + here";
+        labels += fmt::format("l{}: ", n);
+    }
+    EXPECT_THAT(messages_of(sum), HasSubstr("this expression is too long"));
+    EXPECT_EQ(bytes_of(labels + "nop"), Bytes{0});
 }
 
 TEST(Linker, LengthensOnlyWhatDoesNotReach) {
@@ -150,6 +163,22 @@ TEST(Linker, SaysHowFarOverAProgramIs) {
     EXPECT_FALSE(bench.link());
     EXPECT_THAT(bench.messages(), HasSubstr("1,000 bytes too big for the memory"));
     EXPECT_THAT(bench.messages(), HasSubstr("levels (17,000 bytes: caves 10,000, meadow 7,000), tests (384 bytes"));
+}
+
+TEST(Linker, SaysWhenTheFreeBytesLieInPieces) {
+    const auto refusal_of = [](std::initializer_list<int> sizes) {
+        Workbench bench;
+        bench.regions = {{"one", "memory", 0x8000, 0x8000 + 1000, {SectionKind::code}},
+                         {"two", "memory", 0x9000, 0x9000 + 1000, {SectionKind::code}}};
+        for (const int size : sizes) bench.add(fmt::format("s{}", size), fmt::format("ds {}", size));
+        EXPECT_FALSE(bench.link());
+        EXPECT_EQ(bench.linked.error(), Failure::too_big);
+        return bench.messages();
+    };
+    EXPECT_THAT(refusal_of({800, 700, 600}), HasSubstr("at least 100 bytes too big"));
+    EXPECT_THAT(refusal_of({700, 600, 500}),
+                HasSubstr("'s500' needs 500 bytes in one piece, and the largest that is left has 400"));
+    EXPECT_THAT(refusal_of({1200}), HasSubstr("'s1200' needs 1,200 bytes in one piece, and a piece can have 1,000"));
 }
 
 TEST(Linker, RefusesFixedSectionsThatOverlap) {

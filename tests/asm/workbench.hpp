@@ -20,7 +20,8 @@ struct Workbench {
     }
 
     bool link() {
-        if (!diagnostics.has_errors()) linked = assembly::link(program, regions, {}, diagnostics);
+        if (diagnostics.has_errors()) return false;
+        linked = assembly::link(program, regions, {}, diagnostics);
         return linked.has_value();
     }
 
@@ -34,7 +35,7 @@ struct Workbench {
     Sources sources;
     Diagnostics diagnostics;
     std::vector<Region> regions{{"ram", "memory", 0x8000, 0xC000, {SectionKind::code, SectionKind::variables}}};
-    std::optional<Linked> linked;
+    Attempt<Linked> linked = tl::make_unexpected(Failure::mistake);
 };
 
 }  // namespace pulo::assembly

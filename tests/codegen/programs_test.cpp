@@ -23,11 +23,18 @@ function noise() -> u8 {
 }
 )";
 
-/// Checks the program on every runner, and gives its listing.
+/// Checks the program on every runner, and gives its listing. With no effort, the search takes its way out of a dead
+/// end at every step and edge, so that is checked too.
 std::string checked(const std::string& program, Runner runner = Runner::z80) {
     const std::string source = program + std::string(noise);
     EXPECT_EQ(support::find_disagreement(source), "");
-    return support::run_program(source, runner, true).listing;
+    const support::Outcome searched = support::run_program(source, runner, true);
+    for (const Runner cpu : {Runner::z80, Runner::sm83}) {
+        const support::Outcome plain = support::run_program(source, cpu, false, 0);
+        EXPECT_EQ(plain.error, "");
+        EXPECT_EQ(plain.values, searched.values);
+    }
+    return searched.listing;
 }
 
 /// `pattern` once for each number, which stands in for its `{0}`.
@@ -82,7 +89,7 @@ TEST(Frames, SlotsThatDoNotFitNearByLieElsewhere) {
 }
 
 TEST(Frames, RecursionKeepsWhatIsAliveAndPassesManyArguments) {
-    checked(R"(
+    const std::string listing = checked(R"(
 var total = 0
 function spread(a, b, c, d, e: u8) -> int depth 5 {
     if e == 0 { return a - d }
@@ -90,6 +97,30 @@ function spread(a, b, c, d, e: u8) -> int depth 5 {
     return left + spread(d, a, b - left, c, e - 1) + a * 3 - b + c
 }
 function main() { total = spread(noise(), 2, -300, 4, 4) })");
+    EXPECT_THAT(listing, Not(HasSubstr("stack top")));
+}
+
+TEST(Stack, GrowsForDeepRecursion) {
+    const std::string listing = checked(R"(
+var cells: u8[40]
+var total = 0
+function across(n, m) -> int {
+    match noise() & 15 {
+)" + repeated(12, "{0} {{ cells[{0}] += 1\nreturn down(n + {0}) - m }}\n") +
+                                        R"(
+    }
+    return down(n ^ m) + n
+}
+function down(n) -> int depth 255 { return across(n + 1, noise()) * 3 + n }
+function main() { total = down(noise()) })");
+    EXPECT_THAT(listing, HasSubstr("ld sp, stack top"));
+}
+
+TEST(Stack, GrowsForALongChainOfCalls) {
+    std::string source = "var total: u8\nfunction f0() { total += noise() }\n";
+    for (int level = 1; level <= 200; ++level)
+        source += fmt::format("export function f{}() {{ f{}()\ntotal += {} }}\n", level, level - 1, level);
+    EXPECT_THAT(checked(source + "function main() { f200() }"), HasSubstr("ld sp, stack top"));
 }
 
 TEST(Frames, TooManyValuesAtOnceAreRefused) {

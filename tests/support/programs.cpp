@@ -93,13 +93,12 @@ Built build_as_asked(Files& files, Target target, const PackerMaker& make_packer
     const auto build = target == Target::zx ? targets::zx::build_tape : targets::gb::build_cartridge;
     request.title = "Test";
     request.game = {compilation.main};
-    std::optional<targets::Product> product = build(module, request, compilation.sources, compilation.diagnostics);
+    targets::Attempt<targets::Product> product = build(module, request, compilation.sources, compilation.diagnostics);
     if (!product) return {target, compilation.messages()};
     return {target, "", std::move(module), std::move(*product)};
 }
 
-Outcome run_on_cpu(const std::string& source, Target target, bool with_listing) {
-    constexpr int effort = 10;  // enough for every part of the search to run
+Outcome run_on_cpu(const std::string& source, Target target, bool with_listing, int effort) {
     MemoryFiles files = only_file(source);
     Built built = build_as_asked(files, target, {}, {.listing = with_listing, .effort = effort});
     if (!built.error.empty()) return {built.error};
@@ -141,9 +140,9 @@ std::string_view name_of(Runner runner) {
     return names[index(runner)];
 }
 
-Outcome run_program(const std::string& source, Runner runner, bool with_listing) {
-    if (runner == Runner::z80) return run_on_cpu(source, Target::zx, with_listing);
-    if (runner == Runner::sm83) return run_on_cpu(source, Target::gb, with_listing);
+Outcome run_program(const std::string& source, Runner runner, bool with_listing, int effort) {
+    if (runner == Runner::z80) return run_on_cpu(source, Target::zx, with_listing, effort);
+    if (runner == Runner::sm83) return run_on_cpu(source, Target::gb, with_listing, effort);
     return run_on_vm(source, runner == Runner::vm);
 }
 

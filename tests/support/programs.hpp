@@ -32,8 +32,9 @@ struct Outcome {
     std::string listing;       ///< on a CPU, if asked for
 };
 
-/// The source is trusted, so it may use assembly and raw memory.
-Outcome run_program(const std::string& source, Runner runner, bool with_listing = false);
+/// The source is trusted, so it may use assembly and raw memory. The code generator's `effort` is by default just
+/// enough for every part of its search to run.
+Outcome run_program(const std::string& source, Runner runner, bool with_listing = false, int effort = 10);
 
 /// Runs it on every runner. Gives "" if all end well with equal values, and otherwise says what differed.
 std::string find_disagreement(const std::string& source);

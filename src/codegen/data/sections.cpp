@@ -21,7 +21,7 @@ public:
     DataWriter(const ir::Module& module, const Layout& layout, assembly::Program& program)
         : module_(module), layout_(layout), program_(program) {}
 
-    void write(const Frames& frames) {
+    void write(const Frames& frames, int stack_bytes) {
         const SectionKind near_kind = is_z80() ? SectionKind::variables : SectionKind::high_ram;
         Section near{.name = "near variables", .kind = near_kind, .heat = assembly::Heat::hot, .within_page = true};
         near.code = {assembly::label(layout_.anchors[Layout::near].symbol)};
@@ -40,7 +40,7 @@ public:
         for (const Row& row : layout_.rows) {
             if (!row.anchor) add_row(row).address = static_cast<std::uint16_t>(row.offset);
         }
-        add_initialise();
+        add_initialise(stack_bytes);
     }
 
 private:
@@ -116,9 +116,22 @@ private:
         }
     }
 
-    void add_initialise() {
+    /// Gives the instructions that move to it, and take the return address along.
+    std::vector<Instruction> add_stack(int size) {
+        const assembly::SymbolId top = program_.local("stack top");
+        program_.sections.push_back({.name = "stack",
+                                     .kind = SectionKind::variables,
+                                     .heat = assembly::Heat::hot,
+                                     .code = {datum(Mnemonic::ds, assembly::number(size)), assembly::label(top)}});
+        return {{Mnemonic::pop, {Register::hl}},
+                {Mnemonic::ld, {Register::sp, assembly::address_of(top)}},
+                {Mnemonic::push, {Register::hl}}};
+    }
+
+    void add_initialise(int stack_bytes) {
         Section section{.name = "initialise", .heat = assembly::Heat::cold};
         section.code = {assembly::label(program_.global("initialise"))};
+        if (stack_bytes > 0) std::ranges::copy(add_stack(stack_bytes), std::back_inserter(section.code));
         if (is_z80()) {
             const Value base = assembly::address_of(layout_.anchors[Layout::near].symbol, Layout::iy_offset);
             section.code.push_back({Mnemonic::ld, {Register::iy, base}});
@@ -172,8 +185,9 @@ private:
 
 }  // namespace
 
-void add_data(const ir::Module& module, const Layout& layout, const Frames& frames, assembly::Program& program) {
-    DataWriter(module, layout, program).write(frames);
+void add_data(const ir::Module& module, const Layout& layout, const Frames& frames, int stack_bytes,
+              assembly::Program& program) {
+    DataWriter(module, layout, program).write(frames, stack_bytes);
 }
 
 }  // namespace pulo::codegen

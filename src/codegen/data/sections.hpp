@@ -11,6 +11,8 @@ struct Frames {
     int far_size = 0;
 };
 
-void add_data(const ir::Module& module, const Layout& layout, const Frames& frames, assembly::Program& program);
+/// Unless `stack_bytes` is 0, `initialise` moves to a new stack of that size.
+void add_data(const ir::Module& module, const Layout& layout, const Frames& frames, int stack_bytes,
+              assembly::Program& program);
 
 }  // namespace pulo::codegen

@@ -3,7 +3,6 @@
 #include "codegen/select/mover.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace pulo::codegen {
 
@@ -12,7 +11,7 @@ void Mover::begin(std::span<const Step> steps, std::span<const Outlook> outlooks
     outlooks_ = outlooks;
     weight_ = weight;
     position_ = 0;
-    ceiling_ = std::numeric_limits<float>::max();
+    ceiling_ = no_ceiling;
     work_ += tree_.size();
     tree_.assign(1, {});
     demands_.resize(outlooks.size());
@@ -183,6 +182,31 @@ void Mover::spill(Path path, Reg reg, Then then) {
     }
     const Reg source = path[A] == variable ? A : reg;
     transfer(relocked(path, path.locked | bit(reg)), slot_of(variable), Arg::of(source), variable, cleaned);
+}
+
+Path Mover::spill_all(Path path, const State& goal) {
+    path.locked = 0;
+    path.phase = Path::Phase::before;
+    // Spilling one variable may move another, so this looks again each time.
+    const auto next_to_spill = [&]() -> std::optional<Reg> {
+        for (const Reg reg : {A, B, C, D, E, H, L, IXH, IXL}) {
+            const bool may_stay = !is_needed(path, path[reg]) || (goal.find(path[reg]) & goal.dirty) != 0;
+            if (has(path.state.dirty, reg) && !may_stay) return reg;
+        }
+        return std::nullopt;
+    };
+    while (const std::optional<Reg> reg = next_to_spill()) {
+        path.detours = 0;
+        path = cheapest_way([&](Then then) { spill(path, *reg, then); }).value();
+    }
+    path.detours = 0;
+    return path;
+}
+
+Path Mover::emptied(const Path& path) {
+    Path empty = spill_all(path, {});
+    empty.state = {};
+    return empty;
 }
 
 void Mover::transfer(Path path, const Arg& to, const Arg& from, Byte value, Then then) {

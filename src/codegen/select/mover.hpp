@@ -4,6 +4,7 @@
 // always works: a value can be spilled, and A can be borrowed with `push af`.
 #pragma once
 
+#include <limits>
 #include <span>
 #include <type_traits>
 
@@ -62,6 +63,14 @@ inline Path relocked(Path path, Mask locked) {
 using Then = Continuation<Path>;
 using ThenWith = Continuation<Path, const Arg&>;
 
+/// The cheapest of the paths that `attempt` hands on, if there are any.
+template <class Attempt>
+std::optional<Path> cheapest_way(Attempt attempt) {
+    std::optional<Path> best;
+    attempt([&](const Path& done) { best = best && best->cost <= done.cost ? best : done; });
+    return best;
+}
+
 struct Placing {
     Reg reg;
     Byte value;
@@ -69,6 +78,8 @@ struct Placing {
 
 class Mover {
 public:
+    static constexpr float no_ceiling = std::numeric_limits<float>::max();
+
     explicit Mover(const Task& task) : task_(task) {}
 
     /// Starts afresh, on steps with the outlook before each and after the last.
@@ -96,6 +107,10 @@ public:
     void vacate(Path path, Reg reg, Then then);
     /// Makes the variable in a register clean.
     void spill(Path path, Reg reg, Then then);
+    /// Makes every needed variable clean, but for those that are dirty in `goal`. Changes no flag, and cannot fail.
+    Path spill_all(Path path, const State& goal);
+    /// The same path with every variable in its slot, and nothing in any register.
+    Path emptied(const Path& path);
     /// Any `ld`, through A if need be. Leaves the state of `to` to the caller.
     void transfer(Path path, const Arg& to, const Arg& from, Byte value, Then then);
     /// Gives a memory argument for a cell or a variable's slot, and locks its registers.

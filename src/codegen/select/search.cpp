@@ -1,7 +1,6 @@
 #include "codegen/select/search.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace pulo::codegen {
 namespace {
@@ -19,6 +18,9 @@ bool is_tested_soon(Byte value, std::span<const Step> steps) {
         return step.x == value && (step.action <= Action::store || (step.action == Action::equal && step.y.is(0)));
     });
 }
+
+/// How much worse than the best a path may look, and stay in the beam.
+float margin_at(const Rates& rates) { return rates.move * 4; }
 
 }  // namespace
 
@@ -42,38 +44,44 @@ void Search::narrow(Beam& beam, std::size_t width, float margin) {
     beam.entries.erase(end, beam.entries.end());
 }
 
-std::vector<Option> Search::block(const Block& block, std::span<const Outlook> outlooks, const State& entry,
-                                  std::size_t width, std::size_t count) {
+/// Adds to the later beams each way to do one step after `parent`.
+void Search::advance(const Path& parent, const Block& block, std::span<const Outlook> outlooks, std::size_t position) {
     const std::span<const Step> steps = block.steps;
     const Rates rates(block.weight);
-    const float margin = rates.move * 4;
-    mover_.begin(steps, outlooks, block.weight);
+    float ceiling = Mover::no_ceiling;
+    const auto done = [&](Path path) {
+        ++judged_;
+        const std::size_t next = position + path.covers;
+        if (path.covers == 1) mover_.set_ceiling(ceiling = std::min(ceiling, path.cost + rates.move * 6));
+        if (!is_tested_soon(path.zero_of, steps.subspan(next))) path.zero_of = {};
+        if (!reads_answer(steps[std::min(next, steps.size() - 1)].action)) path.answer = Condition::nz;
+        const float score = path.cost - outlooks[next].judge(path.state, rates);
+        add(beam_at(next), path, score - (path.zero_of.exists() ? rates.move / 2 : 0), margin_at(rates));
+    };
+    patterns_.expand(parent, steps.subspan(position), done);
+    mover_.set_ceiling(Mover::no_ceiling);
+}
+
+std::vector<Option> Search::block(const Block& block, std::span<const Outlook> outlooks, const State& entry,
+                                  std::size_t width, std::size_t count) {
+    const float margin = margin_at(Rates(block.weight));
+    mover_.begin(block.steps, outlooks, block.weight);
     for (Beam& beam : beams_) beam.entries.clear();
-    add(beams_[0], {.state = entry}, 0, margin);
-    for (std::size_t position = 0; position < steps.size(); ++position) {
-        Beam& beam = beams_[position % beams_.size()];
+    add(beam_at(0), {.state = entry}, 0, margin);
+    for (std::size_t position = 0; position < block.steps.size(); ++position) {
+        Beam& beam = beam_at(position);
         narrow(beam, width, margin);
         mover_.go_to(position);
-        for (const Entry& parent : beam.entries) {
-            float ceiling = std::numeric_limits<float>::max();
-            mover_.set_ceiling(ceiling);
-            const auto done = [&](Path path) {
-                ++judged_;
-                const std::size_t next = position + path.covers;
-                if (path.covers == 1) mover_.set_ceiling(ceiling = std::min(ceiling, path.cost + rates.move * 6));
-                if (!is_tested_soon(path.zero_of, steps.subspan(next))) path.zero_of = {};
-                if (!reads_answer(steps[std::min(next, steps.size() - 1)].action)) path.answer = Condition::nz;
-                const float score = path.cost - outlooks[next].judge(path.state, rates);
-                add(beams_[next % beams_.size()], path, score - (path.zero_of.exists() ? rates.move / 2 : 0), margin);
-            };
-            patterns_.expand(parent.path, steps.subspan(position), done);
+        if (!task_.is_plain) {
+            for (const Entry& parent : beam.entries) advance(parent.path, block, outlooks, position);
         }
+        const bool is_dead_end = beam_at(position + 1).entries.empty() && beam_at(position + 2).entries.empty();
+        if (is_dead_end) advance(mover_.emptied(beam.entries.front().path), block, outlooks, position);
         beam.entries.clear();
     }
 
-    Beam& last = beams_[steps.size() % beams_.size()];
+    Beam& last = beam_at(block.steps.size());
     narrow(last, block.successors.empty() ? 1 : count, margin);
-    assert(!last.entries.empty());
     std::vector<Option> options;
     for (Entry& found : last.entries) {
         State& exit = found.path.state;
@@ -91,31 +99,16 @@ std::vector<Line> Search::edge(const State& from, const State& to, const Variabl
     Outlook outlook(live);
     outlook.insist(to);
     mover_.begin({}, std::span(&outlook, 1), weight);
-    Path path{.state = from};
-    const auto cheapest = [&](auto attempt) {
-        std::optional<Path> best;
-        attempt([&](const Path& done) { best = best && best->cost <= done.cost ? best : done; });
-        assert(best);
-        path = *best;
-        path.detours = 0;
-    };
-    // Spilling one variable may move another, so this looks again each time.
-    const auto next_to_spill = [&]() -> std::optional<Reg> {
-        for (const Reg reg : {A, B, C, D, E, H, L, IXH, IXL}) {
-            const Byte value = path[reg];
-            if (has(path.state.dirty, reg) && live.contains(value) && (to.find(value) & to.dirty) == 0) return reg;
-        }
-        return std::nullopt;
-    };
-    while (const std::optional<Reg> reg = next_to_spill()) {
-        cheapest([&](Then then) { mover_.spill(path, *reg, then); });
-    }
     std::vector<Placing> placings;
     for (const Reg reg : all_registers) {
         if (to.holds[reg].exists()) placings.push_back({reg, to.holds[reg]});
     }
-    cheapest([&](Then then) { mover_.arrange(path, placings, then); });
-    return mover_.lines_of(path);
+    const auto arranged = [&](const Path& path) {
+        return cheapest_way([&](Then then) { mover_.arrange(path, placings, then); });
+    };
+    const Path spilled = mover_.spill_all({.state = from}, to);
+    const std::optional<Path> direct = task_.is_plain ? std::nullopt : arranged(spilled);
+    return mover_.lines_of(direct ? *direct : arranged(mover_.emptied(spilled)).value());
 }
 
 float estimate_edge(const Task& task, const State& from, const State& to, const Rates& rates) {

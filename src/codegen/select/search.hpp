@@ -1,4 +1,9 @@
 // The beam search for the code of one block, and of one edge.
+//
+// The search prunes, and places values greedily, so nothing says that it can go on from every state. It can from empty
+// registers: A and HL are then free, `ld` reaches every register and place through A, and each step has a pattern on A
+// whose other operand is a constant or lies at HL. So at a dead end it puts every variable in its slot, which takes
+// only `ld`, `push af` and `pop af` and so keeps the flags, and tries again. A plain task does that at every step.
 #pragma once
 
 #include "codegen/select/patterns.hpp"
@@ -41,6 +46,8 @@ private:
 
     static void add(Beam& beam, const Path& path, float score, float margin);
     static void narrow(Beam& beam, std::size_t width, float margin);
+    Beam& beam_at(std::size_t position) { return beams_[position % beams_.size()]; }
+    void advance(const Path& parent, const Block& block, std::span<const Outlook> outlooks, std::size_t position);
 
     const Task& task_;
     Mover mover_;

@@ -46,6 +46,7 @@ struct Task {
     const Convention& convention;
     const Surroundings& surroundings;
     Prices& prices;
+    bool is_plain = false;  ///< nothing stays in a register from one step to the next
     bool near_slots = true;
     Mask spared = 0;  ///< registers to leave alone if at all possible, for the callers' sake
 

@@ -47,15 +47,15 @@ assembly::Section room_for_header() {
 
 }  // namespace
 
-std::optional<Product> build_cartridge(const ir::Module& module, const Request& request, const Sources& sources,
-                                       Diagnostics& diagnostics) {
+Attempt<Product> build_cartridge(const ir::Module& module, const Request& request, const Sources& sources,
+                                 Diagnostics& diagnostics) {
     const std::int32_t saved_bytes = bytes_of_globals(module, [](const ir::Global& global) { return global.saved; });
     const std::int32_t drivers_high_ram = bytes_of_globals(
         module, [](const ir::Global& global) { return global.at >= high_ram_begin && global.at < high_ram_end; });
     const codegen::Options options{assembly::Cpu::sm83, high_ram_end - high_ram_begin - drivers_high_ram};
     const auto linked =
         link_game(module, {options, memory_map(saved_bytes), {room_for_header()}}, request, sources, diagnostics);
-    if (!linked) return std::nullopt;
+    if (!linked) return tl::make_unexpected(linked.error());
 
     const bool uses_extra_ram = linked->extents[extra_ram_region].end > linked->regions[extra_ram_region].begin;
     const CartridgeRam without_saves = uses_extra_ram ? CartridgeRam::plain : CartridgeRam::none;

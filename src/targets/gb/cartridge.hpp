@@ -9,7 +9,7 @@ namespace pulo::targets::gb {
 
 /// 32 KB, for both the original and the Color, with battery RAM if the game has saved variables.
 /// Gives nothing if there were errors.
-std::optional<Product> build_cartridge(const ir::Module& module, const Request& request, const Sources& sources,
-                                       Diagnostics& diagnostics);
+Attempt<Product> build_cartridge(const ir::Module& module, const Request& request, const Sources& sources,
+                                 Diagnostics& diagnostics);
 
 }  // namespace pulo::targets::gb

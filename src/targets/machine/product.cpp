@@ -41,18 +41,21 @@ void name_parts(assembly::Program& program, const Sources& sources) {
 
 }  // namespace
 
-std::optional<assembly::Linked> link_game(const ir::Module& module, Hardware hardware, const Request& request,
-                                          const Sources& sources, Diagnostics& diagnostics) {
-    const auto attempt = [&](Diagnostics& of_linking) -> std::optional<assembly::Linked> {
+Attempt<assembly::Linked> link_game(const ir::Module& module, Hardware hardware, const Request& request,
+                                    const Sources& sources, Diagnostics& diagnostics) {
+    const auto attempt = [&](Diagnostics& of_linking) -> Attempt<assembly::Linked> {
         assembly::Program program = codegen::generate(module, hardware.options, sources, diagnostics);
-        if (diagnostics.has_errors()) return std::nullopt;
+        if (diagnostics.has_errors()) return tl::make_unexpected(Failure::mistake);
         program.sections.insert(program.sections.end(), hardware.sections.begin(), hardware.sections.end());
         name_parts(program, sources);
         return assembly::link(std::move(program), hardware.regions, request.game, of_linking);
     };
     hardware.options.effort = request.effort;
-    Diagnostics unheard;
-    if (auto linked = attempt(unheard); linked || diagnostics.has_errors()) return linked;
+    Diagnostics of_first;
+    if (auto linked = attempt(of_first); linked || linked.error() == Failure::mistake) {
+        for (const Diagnostic& message : of_first.all()) diagnostics.add(message);
+        return linked;
+    }
     hardware.options.is_short_of_room = true;
     return attempt(diagnostics);
 }

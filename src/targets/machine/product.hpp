@@ -10,6 +10,9 @@
 
 namespace pulo::targets {
 
+using assembly::Attempt;
+using assembly::Failure;
+
 struct Request {
     std::string title;     ///< in UTF-8
     Span game;             ///< where to report that it does not fit
@@ -33,8 +36,8 @@ struct Hardware {
 };
 
 /// Generates the code and links it. If that does not fit, tries again for size alone.
-std::optional<assembly::Linked> link_game(const ir::Module& module, Hardware hardware, const Request& request,
-                                          const Sources& sources, Diagnostics& diagnostics);
+Attempt<assembly::Linked> link_game(const ir::Module& module, Hardware hardware, const Request& request,
+                                    const Sources& sources, Diagnostics& diagnostics);
 
 Product make_product(Bytes file, const assembly::Linked& linked, const Request& request, const Sources& sources);
 

@@ -10,6 +10,8 @@ namespace {
 
 using assembly::SectionKind;
 
+constexpr int stack_bytes = 0x8282 - 0x8101;  // from the vector table up to "fast"
+
 enum RegionIndex : std::size_t { fast_region, spare_region, slow_region };
 
 /// The video chip slows the CPU below 0x8000, so that memory is used last. Its first pages hold BASIC until the game
@@ -33,10 +35,11 @@ bool has_loading_screen(const assembly::Linked& linked) {
 
 }  // namespace
 
-std::optional<Product> build_tape(const ir::Module& module, const Request& request, const Sources& sources,
-                                  Diagnostics& diagnostics) {
-    const auto linked = link_game(module, {{.cpu = assembly::Cpu::z80}, memory_map()}, request, sources, diagnostics);
-    if (!linked) return std::nullopt;
+Attempt<Product> build_tape(const ir::Module& module, const Request& request, const Sources& sources,
+                            Diagnostics& diagnostics) {
+    const codegen::Options options{.cpu = assembly::Cpu::z80, .stack_bytes = stack_bytes};
+    const auto linked = link_game(module, {options, memory_map()}, request, sources, diagnostics);
+    if (!linked) return tl::make_unexpected(linked.error());
 
     TapeContents tape{.title = request.title, .entry = linked->address_of("boot").value_or(0)};
     if (has_loading_screen(*linked)) tape.screen = block_between(*linked, screen_start, screen_end);

@@ -9,7 +9,7 @@ namespace pulo::targets::zx {
 
 /// A .tap that loads on 48K and 128K machines. Whatever the program places in the screen's memory is its loading
 /// screen. Gives nothing if there were errors.
-std::optional<Product> build_tape(const ir::Module& module, const Request& request, const Sources& sources,
-                                  Diagnostics& diagnostics);
+Attempt<Product> build_tape(const ir::Module& module, const Request& request, const Sources& sources,
+                            Diagnostics& diagnostics);
 
 }  // namespace pulo::targets::zx
