@@ -36,6 +36,31 @@ std::size_t edit_distance(std::string_view from, std::string_view to, std::size_
     return rows[from.size() % 3][to.size()];
 }
 
+struct Accent {
+    char32_t mark;
+    std::u32string_view bare;
+    std::u32string_view accented;
+};
+
+constexpr std::array<Accent, 7> accents = {{
+    {0x300, U"AEIOUaeiou", U"ÀÈÌÒÙàèìòù"},
+    {0x301, U"AEIOUYaeiouy", U"ÁÉÍÓÚÝáéíóúý"},
+    {0x302, U"AEIOUaeiou", U"ÂÊÎÔÛâêîôû"},
+    {0x303, U"ANOano", U"ÃÑÕãñõ"},
+    {0x308, U"AEIOUaeiouy", U"ÄËÏÖÜäëïöüÿ"},
+    {0x30A, U"Aa", U"Åå"},
+    {0x327, U"Cc", U"Çç"},
+}};
+
+/// The one letter that a letter and a mark make, or 0.
+char32_t with_accent(char32_t letter, char32_t mark) {
+    for (const Accent& accent : accents) {
+        const std::size_t at = accent.mark == mark ? accent.bare.find(letter) : std::u32string_view::npos;
+        if (at != std::u32string_view::npos) return accent.accented[at];
+    }
+    return 0;
+}
+
 bool is_control(char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); }
 
 }  // namespace
@@ -65,6 +90,20 @@ std::string to_utf8(char32_t code_point) {
     std::string text;
     utf8::unchecked::append(code_point, std::back_inserter(text));
     return text;
+}
+
+std::string composed(std::string_view text) {
+    constexpr char first_byte_of_marks = '\xCC';
+    if (text.find(first_byte_of_marks) == std::string_view::npos) return std::string(text);
+    std::string joined;
+    char32_t last = 0;
+    for (const char32_t c : code_points(text)) {
+        const char32_t accented = with_accent(last, c);
+        if (accented != 0) joined.pop_back();
+        last = accented != 0 ? accented : c;
+        joined += to_utf8(last);
+    }
+    return joined;
 }
 
 std::string printable(std::string_view text) {

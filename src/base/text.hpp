@@ -15,6 +15,9 @@ std::string valid_utf8(std::string_view text);
 std::u32string code_points(std::string_view text);
 std::string to_utf8(char32_t code_point);
 
+/// With each accent that follows its letter, as macOS may type them, joined to it if Latin-1 has such a letter.
+std::string composed(std::string_view text);
+
 /// Safe to show on a terminal: valid UTF-8, with tabs as spaces and other control codes as U+FFFD.
 std::string printable(std::string_view text);
 

@@ -56,6 +56,8 @@ struct Catalogue {
     std::u32string characters;
     /// Every name that an expression in the game's own files mentions.
     std::set<std::string, std::less<>> names;
+    /// The names of the libraries' members, other than actors, that are not in use.
+    std::set<std::string, std::less<>> spare;
 };
 
 struct Packed {
@@ -63,6 +65,9 @@ struct Packed {
     std::string source;
     /// The characters that can be printed. If given, any other in a text that the running game holds is an error.
     std::optional<std::u32string> font;
+    /// Spare members that the assets name. If there are any, this answer and its messages are dropped, and the game is
+    /// compiled once more, as if it mentioned them.
+    std::set<std::string, std::less<>> wanted;
 };
 
 /// Runs even if a setting was in error (it then has its default), so that one run reports all mistakes.

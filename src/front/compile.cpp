@@ -27,11 +27,17 @@ void add_conditions(Program& program) {
 }
 
 /// `of_packer` is where the packer reports. What it misses in an incomplete member is no news.
-void add_packed(Program& program, Files& files, Diagnostics& of_packer) {
+/// False if the packer wants more members, so that compiling must start again.
+bool add_packed(Program& program, Files& files, Diagnostics& of_packer) {
     const Catalogue catalogue = take_stock(program);
-    if (has_given_up(program)) return;
+    if (has_given_up(program)) return true;
     const Diagnostics before = of_packer;
     Packed packed = program.options.packer(catalogue);
+    if (program.wanted.empty() && !packed.wanted.empty()) {
+        program.wanted = std::move(packed.wanted);
+        of_packer = before;
+        return false;
+    }
     const std::vector<Owner*> owners = program.all<Owner>();
     const auto is_incomplete_member = [](const Owner* owner) { return owner->is_incomplete && !owner->is_actor(); };
     if (std::any_of(owners.begin(), owners.end(), is_incomplete_member)) of_packer = before;
@@ -40,6 +46,7 @@ void add_packed(Program& program, Files& files, Diagnostics& of_packer) {
     const std::string path = std::string(library_prefix) + "packed.pulo";
     load(program, program.sources.add({path, "<packed assets>", std::move(packed.source)}), File::Realm::packed, files);
     declare_files(program, first);
+    return true;
 }
 
 void check_main(Program& program, FileId game) {
@@ -78,7 +85,7 @@ bool check(Program& program, FileId main, Files& files, Diagnostics& of_packer) 
     number_members(program);
     check_settings(program);
     if (has_given_up(program)) return false;
-    if (program.options.packer) add_packed(program, files, of_packer);
+    if (program.options.packer && !add_packed(program, files, of_packer)) return false;
     check_bodies(program);
     if (has_given_up(program)) return false;
     check_flow(program);
@@ -92,13 +99,16 @@ std::string condition_name(std::size_t number) { return fmt::format("condition.{
 
 std::optional<Compiled> compile(FileId main, const Options& options, Files& files, Sources& sources,
                                 Diagnostics& diagnostics) {
-    Diagnostics own;
-    Program program(options, sources, own);
-    Compiled compiled;
-    if (check(program, main, files, diagnostics) && !diagnostics.has_errors()) lower_program(program, compiled);
-    report(program, diagnostics);
-    if (diagnostics.has_errors()) return std::nullopt;
-    return compiled;
+    for (std::set<std::string, std::less<>> wanted;;) {
+        Diagnostics own;
+        Program program(options, sources, own);
+        program.wanted = wanted;
+        Compiled compiled;
+        if (check(program, main, files, diagnostics) && !diagnostics.has_errors()) lower_program(program, compiled);
+        if (std::exchange(wanted, program.wanted) != program.wanted) continue;
+        report(program, diagnostics);
+        return diagnostics.has_errors() ? std::nullopt : std::optional(std::move(compiled));
+    }
 }
 
 }  // namespace pulo::front

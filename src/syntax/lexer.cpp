@@ -64,6 +64,7 @@ public:
             start_ = rest_.begin;
             Token token = next();
             token.span = so_far();
+            token.text = composed(token.text);
             const bool blank_line =
                 token.kind == Kind::line_end && (tokens.empty() || tokens.back().kind == token.kind);
             if (!blank_line) tokens.push_back(std::move(token));
@@ -228,7 +229,7 @@ private:
     Token character() {
         Token token = quoted();
         if (token.kind == Kind::invalid) return token;
-        const std::u32string points = code_points(token.text);
+        const std::u32string points = code_points(composed(token.text));
         if (points.size() != 1) return invalid("single quotes hold one character; put a text in double quotes");
         return {.kind = Kind::character, .text = token.text, .number = points[0]};
     }

@@ -73,7 +73,8 @@ TEST(Source, MeansTheSameHoweverItWasSavedOrPasted) {
          {"\xEF\xBB\xBF" + clean, replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"),
           replaced(clean, "    ", "\t"), clean.substr(0, clean.size() - 1), replaced(clean, " ", "\u00A0"),
           replaced(clean, "\"Olá\"", "“Olá”"), replaced(replaced(clean, "(", "（"), ",", "，"),
-          replaced(clean, "-", "–"), replaced(clean, "comment", "coment\xE1rio"), replaced(clean, "() {", "()\n{")}) {
+          replaced(clean, "-", "–"), replaced(replaced(clean, "á", "a\u0301"), "ção +", "c\u0327a\u0303o +"),
+          replaced(clean, "comment", "coment\xE1rio"), replaced(clean, "() {", "()\n{")}) {
         EXPECT_EQ(Compilation(variant).result(), plain.result()) << variant;
     }
 }
@@ -111,6 +112,18 @@ TEST(Packers, AreNotHeardOnAMemberThatCouldNotBeRead) {
         ASSERT_EQ(diagnostics.all().size(), 1U);
         EXPECT_THAT(diagnostics.all()[0].message, HasSubstr(line == "size 1" ? "from the packer" : "put a comma"));
     }
+}
+
+TEST(Packers, MayAskForMembersThatTheSourceNeverMentions) {
+    std::vector<std::size_t> tiles;
+    const front::Packer packer = [&](const front::Catalogue& catalogue) {
+        tiles.push_back(catalogue.families.at("tile").size());
+        EXPECT_EQ(catalogue.spare.contains("ladder"), tiles.size() == 1);
+        return front::Packed{.wanted = {"ladder"}};
+    };
+    const Compilation run("use tiles", {}, {.packer = packer});
+    ASSERT_EQ(tiles.size(), 2U);
+    EXPECT_EQ(tiles[1], tiles[0] + 1);
 }
 
 TEST(Source, MaySpanFilesThatUseEachOther) {

@@ -336,6 +336,7 @@ void enrol(Program& program, Owner& member) {
 
 void number_members(Program& program) {
     const auto is_mentioned = [&](const Owner& owner) {
+        if (!owner.is_actor() && program.wanted.contains(owner.name)) return true;
         return std::any_of(program.files.begin(), program.files.end(), [&](const File& file) {
             return (owner.is_actor() ? file.module.values : file.module.names).contains(owner.name);
         });

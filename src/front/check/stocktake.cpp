@@ -87,6 +87,10 @@ Catalogue take_stock(Program& program) {
     for (const Owner* root : program.families) {
         std::vector<Member>& members = catalogue.families[family_name(*root)];
         for (Owner* owner : root->members) members.push_back(describe_member(program, *owner));
+        for (const Owner* owner : root->declared) {
+            if (owner->id == 0 && !owner->is_actor() && !owner->modifiers.is_private)
+                catalogue.spare.insert(owner->name);
+        }
     }
     std::set<char32_t> characters;
     for (const File& file : program.files) {

@@ -181,6 +181,7 @@ struct Program {
     Function* reset_game = nullptr;
     std::vector<Owner*> families;                                  ///< their roots, with `actors`
     std::multimap<std::string, Symbol*, std::less<>> loose_names;  ///< members, and enums by each of their values
+    std::set<std::string, std::less<>> wanted;                     ///< the members that only the assets name
     bool members_are_final = false;
     std::map<std::vector<std::int64_t>, Global*> truth_tables;
     std::optional<std::u32string> font;
