@@ -453,12 +453,22 @@ TEST(Reload, AChangeOfTilesAloneLeavesEveryActorAsItIs) {
     EXPECT_EQ(game.hero().x, 38);
 }
 
+Picture shown(const std::string& calls) {
+    Scene game(jumper + "on hud { " + calls + " }", flat);
+    game.step(nothing);
+    return game.play().picture();
+}
+
+TEST(Text, ANumberIsWrittenWhateverStoodThereBefore) {
+    const Picture wanted = shown(R"(print(0, 0, "00042"))");
+    for (const std::string before : {R"(print(2, 0, "HI"))", "print_number(4, 0, 7, 1)", "clear_hud()"}) {
+        EXPECT_EQ(shown("print_number(0, 0, 42)\n" + before + "\nprint_number(0, 0, 42)"), wanted) << before;
+    }
+    EXPECT_EQ(shown("print_number(0, 0, 42, 2)\nprint_number(0, 0, 42)"), wanted);
+    EXPECT_EQ(shown("print_number(0, 0, -32768, 6)"), shown(R"(print(0, 0, "-32768"))"));
+}
+
 TEST(Text, NumbersAreWrittenWithZerosAndASign) {
-    const auto shown = [](const std::string& call) {
-        Scene game(jumper + "on hud { " + call + " }", flat);
-        game.step(nothing);
-        return game.play().picture();
-    };
     EXPECT_EQ(shown("print_number(1, 0, 32767)\nprint_number(8, 1, 1234, 2)\nprint_number(17, 1, -5, 3)"),
               shown(R"(print(1, 0, "32767")
                        print(8, 1, "34       -05 and more than fits"))"));
