@@ -29,15 +29,27 @@ function(pulo_library name)
     target_link_libraries(pulo_${name} PUBLIC ${ARGN})
 endfunction()
 
-# pulo_tests(NAME DEPENDENCY...) makes the program build/tests/NAME_tests from a folder of tests/.
+# pulo_tool(TARGET PATH DEPENDENCY...) makes the program build/PATH from a folder of tests/ or bench/.
+function(pulo_tool target path)
+    add_executable(${target})
+    pulo_compile_folder(${target})
+    get_filename_component(folder "${PROJECT_BINARY_DIR}/${path}" DIRECTORY)
+    get_filename_component(name "${path}" NAME)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${folder}" OUTPUT_NAME "${name}")
+    target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+    target_link_libraries(${target} PRIVATE ${ARGN})
+endfunction()
+
+# pulo_tests(NAME DEPENDENCY...) makes build/tests/NAME_tests, and has CTest run it.
 function(pulo_tests name)
-    add_executable(${name}_tests)
-    pulo_compile_folder(${name}_tests)
-    set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    pulo_tool(${name}_tests tests/${name}_tests ${ARGN} GTest::gmock_main)
     target_compile_options(${name}_tests PRIVATE -O0)
-    target_include_directories(${name}_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-    target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock_main)
     add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endfunction()
+
+# pulo_benchmark(NAME DEPENDENCY...) makes build/bench/NAME.
+function(pulo_benchmark name)
+    pulo_tool(bench_${name} bench/${name} ${ARGN})
 endfunction()
 
 # pulo_embed(TARGET FUNCTION ROOT FILE...) gives TARGET `std::span<const pulo::EmbeddedFile> pulo::FUNCTION()`,

@@ -1,7 +1,3 @@
-add_executable(bench_commands)
-pulo_compile_folder(bench_commands)
-set_target_properties(bench_commands PROPERTIES OUTPUT_NAME commands RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
-target_include_directories(bench_commands PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-target_link_libraries(bench_commands PRIVATE Pulo::pulo fmt::fmt)
+pulo_benchmark(commands Pulo::pulo fmt::fmt)
 target_compile_definitions(bench_commands PRIVATE PULO_PROGRAM="$<TARGET_FILE:pulo>")
 add_dependencies(bench_commands pulo)

@@ -1,6 +1,3 @@
-add_executable(random_programs)
-pulo_compile_folder(random_programs)
-set_target_properties(random_programs PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-target_link_libraries(random_programs PRIVATE pulo_test_support pulo_front pulo_opt pulo_vm)
+pulo_tool(random_programs tests/random_programs pulo_test_support)
 add_test(NAME random_on_vm COMMAND random_programs run 1 600 --vm-only)
 add_test(NAME random_on_cpus COMMAND random_programs run 1001 100)
