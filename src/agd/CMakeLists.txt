@@ -1,1 +1,1 @@
-pulo_library(agd pulo_base pulo_assets pulo_library)
+pulo_library(agd pulo_base pulo_syntax pulo_assets pulo_library)

@@ -75,6 +75,7 @@ struct Event {
     Script script;
     Bytes data;
     bool has_gravity = false;
+    int loop_count = 0;  ///< of its REPEATs, which are numbered from 1
 };
 
 struct Block {
@@ -124,7 +125,7 @@ struct World {
 };
 
 struct Message {
-    std::string text;  ///< printable ASCII, and '\n'
+    std::string text;  ///< in UTF-8: what fits a font, and '\n'
     Span span;
     Comments comments;
 };
@@ -135,7 +136,7 @@ struct Game {
     Comments comments;  ///< those that belong to nothing else
     std::optional<Window> window;
     std::string controls{default_controls};
-    int sprite_height = 16;
+    int sprite_height = object_height;
     std::optional<Bytes> jump_table;  ///< without its end mark
     Bytes font;
     Bytes palette;

@@ -1,8 +1,9 @@
 #include "agd/import.hpp"
 
+#include "agd/read/check.hpp"
 #include "agd/read/editor_project.hpp"
+#include "agd/read/lexer.hpp"
 #include "agd/read/source.hpp"
-#include "agd/read/tokens.hpp"
 #include "agd/write/project.hpp"
 #include "base/text.hpp"
 
@@ -27,12 +28,14 @@ public:
             read_editor_project(as_bytes(*bytes), game_, diagnostics_);
             if (!diagnostics_.has_errors()) read_companions(stem);
         } else {
-            game_.span = {add_source(path, decode_source(*bytes))};
-            read_source(game_.span.file, sources_, game_, diagnostics_);
+            game_.span = {read_text(path, *bytes)};
         }
         if (!diagnostics_.has_errors()) check_game(game_, diagnostics_);
         return std::move(game_);
     }
+
+    /// Where a file that should be text has one.
+    std::optional<Span> zero_byte() const { return zero_byte_; }
 
 private:
     FileId add_source(const std::string& path, std::string text) {
@@ -52,6 +55,15 @@ private:
         return std::nullopt;
     }
 
+    FileId read_text(const std::string& path, const std::string& bytes) {
+        const FileId file = add_source(path, decode_source(bytes));
+        if (const std::size_t zero = sources_[file].text.find('\0'); zero != std::string::npos) {
+            zero_byte_ = {file, static_cast<std::uint32_t>(zero), static_cast<std::uint32_t>(zero)};
+        }
+        read_source(file, sources_, game_, diagnostics_);
+        return file;
+    }
+
     /// A project keeps its messages in NAME.msg, and its events in NAME.a00 and on. Windows ignores their case.
     void read_companions(const std::string& stem) {
         std::map<std::string, std::string> present;
@@ -59,7 +71,7 @@ private:
         const auto read_if_present = [&](const std::string& extension) {
             const auto found = present.find(lower_case(stem) + extension);
             const auto bytes = found == present.end() ? std::nullopt : read(found->second);
-            if (bytes) read_source(add_source(found->second, decode_source(*bytes)), sources_, game_, diagnostics_);
+            if (bytes) read_text(found->second, *bytes);
         };
         read_if_present(".msg");
         for (int event = 0; event < event_count; ++event) read_if_present(fmt::format(".a{:02}", event));
@@ -71,6 +83,7 @@ private:
     Sources& sources_;
     Diagnostics& diagnostics_;
     Game game_;
+    std::optional<Span> zero_byte_;
 };
 
 }  // namespace
@@ -79,7 +92,16 @@ bool is_mpagd_game(const std::string& path) { return extension_of(path) == ".agd
 
 std::optional<Project> import_game(const std::string& path, Switches switches, Files& files, Sources& sources,
                                    Diagnostics& diagnostics) {
-    const Game game = GameReader(files, sources, diagnostics).run(path);
+    Diagnostics found;
+    GameReader reader(files, sources, found);
+    const Game game = reader.run(path);
+    // To MPAGD a zero byte is a space. But in a game that has mistakes it is their cause, so only it is reported.
+    if (const std::optional<Span> zero = reader.zero_byte(); zero && found.has_errors()) {
+        diagnostics.error(*zero,
+                          "this is not text, so the file is damaged or not in UTF-8; export it from MPAGD again");
+    } else {
+        for (const Diagnostic& diagnostic : found.all()) diagnostics.add(diagnostic);
+    }
     if (diagnostics.has_errors()) return std::nullopt;
     return write_project(game, switches);
 }

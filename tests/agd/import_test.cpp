@@ -1,7 +1,5 @@
 // What the importer says about mistakes, and the project that it writes.
-#include "agd/import.hpp"
-
-#include "agd/small_game.hpp"
+#include "agd/importing.hpp"
 
 namespace pulo::agd::testing {
 namespace {
@@ -9,25 +7,6 @@ namespace {
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
-using FileMap = std::map<std::string, std::string>;
-
-struct Imported {
-    FileMap files;  ///< empty if the game was refused
-    std::string messages;
-};
-
-Imported import_files(const std::string& path, FileMap contents) {
-    MemoryFiles files(std::move(contents));
-    Sources sources;
-    Diagnostics diagnostics;
-    const std::optional<Project> project = import_game(path, {}, files, sources, diagnostics);
-    return {project ? project->files.contents : FileMap(), diagnostics.render(sources)};
-}
-
-Imported import_text(const std::string& text) { return import_files("small.agd", {{"small.agd", text}}); }
-
-/// Puts the text on the first lines of the file, so that a test knows their numbers.
-Imported import_with(const std::string& first_lines) { return import_text(first_lines + "\n" + SmallGame().text()); }
 
 struct Mistake {
     std::string text;
@@ -55,37 +34,29 @@ TEST(Import, RefusesWhatHasNoPlainMeaning) {
 }
 
 TEST(Import, WarnsAndGoesOnWhereTheMeaningIsPlain) {
-    for (const auto& [text, said] :
-         std::vector<Mistake>{{"EVENT PLAYER\nENDIF", "2:1: warning: this ENDIF has no IF"},
-                              {"EVENT PLAYER\nA = 300", "2:5: warning: this number is above 255, so it counts as 44"},
-                              {"EVENT PLAYER\nSPAWN 1 7", "2:9: warning: there is no sprite image 7"},
-                              {"EVENT PLAYER\nMESSAGE 0", "2:9: warning: there is no message 0"},
-                              {"EVENT PLAYER\nASM 201", "2:1: warning: ASM needs a real Z80"},
-                              {"EVENT PLAYER\nCALL 32768", "2:1: warning: CALL needs a real Z80"},
-                              {"EVENT PLAYER\nJUMP", "2:1: warning: JUMP has no speed"},
-                              {"EVENT PLAYER\nBEEP KILL", "2:1: warning: BEEP is short of a number"},
-                              {"EVENT PLAYER\nADD 1 KILL", "2:1: warning: this is not whole"},
-                              {"EVENT PLAYER\nPRINT \"Ol\xE1\"", "2:7: warning: MPAGD's fonts have only ASCII"},
-                              {"EVENT PLAYER\nCRUMBLE", "2:1: warning: the Spectrum's MPAGD has no CRUMBLE"}}) {
+    for (const auto& [text, said] : std::vector<Mistake>{
+             {"EVENT PLAYER\nENDIF", "2:1: warning: this ENDIF has no IF"},
+             {"EVENT PLAYER\nA = 300", "2:5: warning: this number is above 255, so it counts as 44"},
+             {"EVENT PLAYER\nSPAWN 1 7", "2:9: warning: there is no sprite image 7"},
+             {"EVENT PLAYER\nMESSAGE 0", "2:9: warning: there is no message 0"},
+             {"EVENT PLAYER\nASM 201", "2:1: warning: ASM needs a real Z80"},
+             {"EVENT PLAYER\nCALL 32768", "2:1: warning: CALL needs a real Z80"},
+             {"EVENT PLAYER\nJUMP", "2:1: warning: JUMP has no speed"},
+             {"EVENT PLAYER\nBEEP KILL", "2:1: warning: BEEP is short of a number"},
+             {"EVENT PLAYER\nADD 1 KILL", "2:1: warning: this is not whole"},
+             {"EVENT PLAYER\nPRINT \"Ol\xE1\"", "2:10: warning: characters that are not in UTF-8"},
+             {"EVENT PLAYER\nPRINT \"5€\"", "2:9: warning: no font has '€' (U+20AC)"},
+             {"EVENT PLAYER\nIF A ≤ 1 ENDIF", "2:6: warning: MPAGD's language has no '≤'"},
+             {"EVENT PLAYER\nIF A != 1 ENDIF", "2:6: warning: MPAGD skips this '!'"},
+             {"EVENT PLAYER\nADD -1 TO A", "2:5: warning: MPAGD skips this minus sign"},
+             {"EVENT PLAYER\nLET A = B + 1", "2:13: warning: this is spare"},
+             {"EVENT PLAYER\nIF A LET B 1", "2:1: warning: this IF has no whole condition"},
+             {"DEFINECONTROLS '.'", "1:1: warning: the Spectrum has no key '.' (code 46), so 'Q' stands in"},
+             {"EVENT PLAYER\nCRUMBLE", "2:1: warning: the Spectrum's MPAGD has no CRUMBLE"}}) {
         const Imported result = import_with(text);
         EXPECT_THAT(result.messages, HasSubstr("small.agd:" + said));
         EXPECT_EQ(messages_of({.path = "game.pulo", .files = result.files}), "") << text;
     }
-}
-
-TEST(Import, GivesOneProjectHoweverTheFileWasSaved) {
-    const std::string text = SmallGame{"EVENT PLAYER ; caf\xC3\xA9\nIF X<=LEFTEDGE PRINT \"A\nB\" ENDIF"}.text();
-    std::string windows = "\xEF\xBB\xBF";
-    std::string wide = "\xFF\xFE";
-    for (const char byte : text) {
-        windows += byte == '\n' ? "\r\n" : std::string{byte};
-        if (byte != '\xC3') wide += {byte == '\xA9' ? '\xE9' : byte, '\0'};
-    }
-    const std::string from_a_blog =
-        SmallGame{"event\u00A0player ; caf\xC3\xA9\nif x <= leftedge print \u201CA\rB\u201D endif"}.text();
-    const FileMap wanted = import_text(text).files;
-    ASSERT_FALSE(wanted.empty());
-    for (const std::string& variant : {windows, wide, from_a_blog}) EXPECT_EQ(import_text(variant).files, wanted);
 }
 
 TEST(Import, WritesNamedHandlersAndKeepsComments) {
@@ -120,12 +91,6 @@ TEST(Import, LeavesOutWhatCannotShow) {
     EXPECT_THAT(files["art.pulo"], HasSubstr("block 5,"));
     EXPECT_THAT(files["messages.pulo"], HasSubstr("Never"));
     EXPECT_TRUE(files.contains("sprites/3.png")) << "frame 3 of image 1 shows it";
-}
-
-TEST(Import, AFaultPointsAtTheAgd) {
-    Play play(*Game::compile(
-        {.path = "a.agd", .files = {{"a.agd", "EVENT GAMEINIT\nWHILE A = 0\nENDWHILE\n" + SmallGame().text()}}}));
-    EXPECT_THAT(play.fault(), HasSubstr("a.agd:2:"));
 }
 
 TEST(Import, TheProjectCanBeEdited) {

@@ -208,5 +208,21 @@ TEST(Particles, TheGamesOwnMoveUntilTheyDecay) {
     EXPECT_FALSE(trial.step().is_lit(39, 43));
 }
 
+TEST(Particles, DecayOutsideTheirEventDoesNoHarm) {
+    Trial trial(
+        SmallGame{"EVENT PLAYER EXPLODE 1 ADD 1 TO A REPEAT 20 PARTICLEDECAY ENDREPEAT EVENT MAINLOOP2 PARTICLEDECAY"});
+    EXPECT_EQ(trial.step(5)["a"], 5);
+}
+
+TEST(Trace, HasChecksumsOnEveryFiftiethLine) {
+    Trial trial(SmallGame{"EVENT GAMEINIT SCORE 70 B 171"});
+    const std::string rest =
+        " screen=0 lives=3 score=000070 vars=00ab" + std::string(44, '0') + " sprites=0:0,0,0,32,56";
+    EXPECT_EQ(trial.step(48).play.trace(), "48" + rest);
+    EXPECT_THAT(trial.step().play.trace(), StartsWith("49" + rest + " map=843adf98 scr="));
+    EXPECT_EQ(trial.step().play.trace(), "50" + rest);
+    EXPECT_THAT(trial.step(49).play.trace(), HasSubstr(" map=843adf98 scr="));
+}
+
 }  // namespace
 }  // namespace pulo::agd::testing

@@ -51,6 +51,11 @@ TEST(Script, ARepeatWithinAnIfIsEnteredAgainThere) {
               "030106");
 }
 
+TEST(Script, AnEventThatComesTwiceKeepsItsLoopsApart) {
+    const std::string loop = " REPEAT 3 ADD 1 TO A IF Z 0 ENDREPEAT ENDIF";
+    EXPECT_EQ(variables_after(loop + " EVENT GAMEINIT" + loop, 1), "06");
+}
+
 TEST(Script, RandomNumbersFollowMpagdsGenerator) {
     EXPECT_EQ(variables_after("GETRANDOM 255 A RND GETRANDOM 255 B RND GETRANDOM 10 C RND"
                               " RANDOMIZE 0 GETRANDOM 255 D RND",

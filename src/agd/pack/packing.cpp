@@ -26,7 +26,7 @@ assets::Image Packing::read_picture(const front::Setting& path) {
 }
 
 std::vector<const front::Setting*> Packing::by_number(std::string_view list) {
-    constexpr std::size_t highest = 254;
+    constexpr std::size_t highest = most_things - 1;
     std::vector<const front::Setting*> result;
     for (const front::Setting& record : setting(list).items) {
         const std::size_t number = byte_of(record.items[0]);
@@ -39,6 +39,13 @@ std::vector<const front::Setting*> Packing::by_number(std::string_view list) {
         result[number] = &record;
     }
     return result;
+}
+
+bool Packing::has_room_for(std::size_t bytes, std::string_view things, Span span) {
+    constexpr std::size_t most = 0xFFFF;
+    if (bytes > most)
+        diagnostics.error(span, "the game's {} take over {} bytes when packed; remove some", things, most);
+    return bytes <= most;
 }
 
 void Packing::narrowest_table(std::string_view name, const std::vector<int>& numbers) {

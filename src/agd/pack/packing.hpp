@@ -1,8 +1,8 @@
 // What the parts of the classic packer share. Each part adds its tables to `out`.
 #pragma once
 
-#include <functional>
-#include <optional>
+#include <string>
+#include <vector>
 
 #include "agd/facts.hpp"
 #include "assets/pulo_text.hpp"
@@ -33,6 +33,9 @@ struct Packing {
     /// The records of a list by their first field, which is their number. Gaps are null.
     std::vector<const front::Setting*> by_number(std::string_view list);
 
+    /// Whether so many bytes of these things fit a table. If not, it says so.
+    bool has_room_for(std::size_t bytes, std::string_view things, Span span = {});
+
     /// Writes a table of bytes, or of words if some number needs them.
     void narrowest_table(std::string_view name, const std::vector<int>& numbers);
 };
@@ -56,7 +59,7 @@ assets::Colour paper_of(const assets::Image& image);
 void pack_shapes(Packing& packing);
 /// The window, the blocks, the rooms and the world.
 void pack_rooms(Packing& packing);
-/// Messages and the font.
-void pack_text(Packing& packing);
+/// Messages and the font. Gives the characters that can be printed.
+std::u32string pack_text(Packing& packing);
 
 }  // namespace pulo::agd

@@ -36,7 +36,11 @@ constexpr std::array<std::pair<int, int>, source_count> offsets{
 
 constexpr std::size_t length_classes = 8;
 constexpr std::size_t longest_run = 254;
+// Guesses in bits: before there are codes, and for a symbol that the last round did not use.
+constexpr int first_run_cost = 5;
+constexpr int first_block_cost = 4;
 constexpr int unseen_cost = 14;
+/// What the library's code grows by, to read the sources `after_left` and `after_above`.
 constexpr std::size_t successor_code_bytes = 24;
 
 struct Run {
@@ -61,8 +65,8 @@ public:
         : rooms_(rooms),
           width_(width),
           block_count_(block_count),
-          run_costs_(source_count * length_classes, 5),
-          block_costs_(block_count, 4) {
+          run_costs_(source_count * length_classes, first_run_cost),
+          block_costs_(block_count, first_block_cost) {
         std::vector<int> counts(block_count);
         for (const Bytes& room : rooms) {
             for (const std::uint8_t block : room) ++counts[block];
@@ -189,14 +193,16 @@ private:
         for (std::size_t at = 0; at < block_count_; ++at) renumbered[coded.blocks[at]] = static_cast<std::uint8_t>(at);
         coded.background = renumbered[background_];
         for (std::size_t table = 0; table < successors_.size(); table += block_count_) {
-            for (const std::uint8_t block : coded.blocks)
+            for (const std::uint8_t block : coded.blocks) {
                 coded.successors.push_back(renumbered[successors_[table + block]]);
+            }
         }
     }
 
     CodedRooms write(const std::vector<std::vector<Run>>& cuts, const PrefixCode& run_code,
                      const PrefixCode& block_code) const {
-        CodedRooms coded{.code_totals = {0, 0, 0, 0, 0, 0, 0, 255}, .runs = run_code.symbols()};
+        const Bytes plain_bit_totals{0, 0, 0, 0, 0, 0, 0, 255};  // no code ends before the last entry, where all do
+        CodedRooms coded{.code_totals = plain_bit_totals, .runs = run_code.symbols()};
         renumber(block_code, coded);
         coded.first_run_total = coded.code_totals.size();
         coded.code_totals.insert(coded.code_totals.end(), run_code.totals().begin(), run_code.totals().end());

@@ -143,19 +143,8 @@ std::vector<const front::Member*> rooms_by_number(Packing& packing) {
     return rooms;
 }
 
-/// One more room, of block 0, stands for all those that do not exist.
-void pack_maps(Packing& packing, const std::vector<const front::Member*>& rooms) {
-    const Window window = pack_window(packing);
-    const BlockSet blocks(packing);
-    std::vector<Bytes> maps(rooms.size() + 1, Bytes(index(window.cells())));
-    for (std::size_t number = 0; number < rooms.size(); ++number) {
-        if (rooms[number] != nullptr)
-            maps[number] = read_map(packing, rooms[number]->settings.at("map"), window, blocks);
-    }
-    const CodedRooms coded = code_rooms(maps, index(window.width), blocks.size(), packing.target != Target::host);
-    blocks.write(coded.blocks);
-    assets::PuloText& out = packing.out;
-    out.constant("room_count", std::ssize(rooms), "u8");
+/// What `unpacking.pulo` needs to read any room.
+void write_room_model(assets::PuloText& out, const CodedRooms& coded, const BlockSet& blocks) {
     out.constant("background_block", coded.background, "u8");
     out.truth("uses_successors", !coded.successors.empty());
     out.truth("background_is_blank", blocks.is_blank(coded.blocks[coded.background]));
@@ -165,10 +154,29 @@ void pack_maps(Packing& packing, const std::vector<const front::Member*>& rooms)
     out.table("room_code_totals", "u8", coded.code_totals);
     out.constant("first_block_total", static_cast<std::int64_t>(coded.first_block_total), "u8");
     out.table("room_runs", "u8", coded.runs);
+}
+
+/// One more room, of block 0, stands for all those that do not exist.
+void pack_maps(Packing& packing, const std::vector<const front::Member*>& rooms) {
+    const Window window = pack_window(packing);
+    const BlockSet blocks(packing);
+    std::vector<Bytes> maps(rooms.size() + 1, Bytes(index(window.cells())));
     for (std::size_t number = 0; number < rooms.size(); ++number) {
-        if (rooms[number] != nullptr) assets::credit(out, {"rooms", rooms[number]->name, coded.sizes[number]});
+        if (rooms[number] == nullptr) continue;
+        maps[number] = read_map(packing, rooms[number]->settings.at("map"), window, blocks);
     }
-    out.table("room_bits", "u8", coded.bits);
+    CodedRooms coded = code_rooms(maps, index(window.width), blocks.size(), packing.target != Target::host);
+    if (!packing.has_room_for(coded.bits.size(), "rooms")) {
+        coded.bits.clear();
+        coded.starts.assign(maps.size(), 0);
+    }
+    blocks.write(coded.blocks);
+    packing.out.constant("room_count", std::ssize(rooms), "u8");
+    write_room_model(packing.out, coded, blocks);
+    for (std::size_t number = 0; number < rooms.size(); ++number) {
+        if (rooms[number] != nullptr) assets::credit(packing.out, {"rooms", rooms[number]->name, coded.sizes[number]});
+    }
+    packing.out.table("room_bits", "u8", coded.bits);
     packing.narrowest_table("room_starts", coded.starts);
 }
 

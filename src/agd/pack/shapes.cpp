@@ -9,6 +9,9 @@
 namespace pulo::agd {
 namespace {
 
+/// The fields of `SpriteImage` and `Object`, in `lib/classic/art.pulo`.
+enum ShapeField : std::size_t { picture_field = 1, colour_field, room_field, x_field, y_field };
+
 /// The table `shapes`, in which each is the count of rows skipped, the count of rows kept, and those rows as words.
 class ShapeTable {
 public:
@@ -64,11 +67,11 @@ std::vector<Shape> read_frames(Packing& packing, const front::Setting& path, int
 }
 
 int checked_sprite_height(Packing& packing) {
-    constexpr int tall = 24;
     const front::Setting& height = packing.setting("sprite_height");
-    if (height.number == tall) return tall;
+    if (height.number == tall_sprite_height) return tall_sprite_height;
     if (height.number != object_height) {
-        packing.diagnostics.error(height.span, "sprites are {} or {} pixels high; choose one", object_height, tall);
+        packing.diagnostics.error(height.span, "sprites are {} or {} pixels high; choose one", object_height,
+                                  tall_sprite_height);
     }
     return object_height;
 }
@@ -79,16 +82,17 @@ void pack_images(Packing& packing, ShapeTable& shapes) {
     std::vector<std::size_t> firsts;
     std::vector<int> offsets;
     for (const front::Setting* image : packing.by_number("sprite_image")) {
-        std::vector<Shape> frames;
-        if (image != nullptr) frames = read_frames(packing, image->items[1], height);
-        if (image != nullptr && offsets.size() + frames.size() > most_things) {
-            packing.diagnostics.error(image->items[1].span, "a game can have only {} frames in all; remove some",
-                                      most_things);
-            frames.clear();
-        }
-        counts.push_back(frames.size());
+        counts.push_back(0);
         firsts.push_back(offsets.size());
-        for (const Shape& frame : frames) offsets.push_back(shapes.add(frame, image->items[1].text));
+        if (image == nullptr) continue;
+        const std::vector<Shape> frames = read_frames(packing, image->items[picture_field], height);
+        if (offsets.size() + frames.size() > most_things) {
+            packing.diagnostics.error(image->items[picture_field].span,
+                                      "a game can have only {} frames in all; remove some", most_things);
+            break;
+        }
+        counts.back() = frames.size();
+        for (const Shape& frame : frames) offsets.push_back(shapes.add(frame, image->items[picture_field].text));
     }
     packing.out.constant("image_count", std::ssize(counts), "u8");
     packing.out.table("image_frames", "u8", counts);
@@ -101,7 +105,7 @@ int most_in_a_room(const std::vector<const front::Setting*>& objects) {
     std::map<int, int> counts;
     int most = 1;
     for (const front::Setting* object : objects) {
-        const int room = object == nullptr ? nowhere : byte_of(object->items[3]);
+        const int room = object == nullptr ? nowhere : byte_of(object->items[room_field]);
         if (room < nowhere) most = std::max(most, ++counts[room]);
     }
     return most;
@@ -109,7 +113,7 @@ int most_in_a_room(const std::vector<const front::Setting*>& objects) {
 
 void pack_objects(Packing& packing, ShapeTable& shapes) {
     const std::vector<const front::Setting*> objects = packing.by_number("object");
-    const auto pack_field = [&](std::string_view name, std::size_t field, std::uint8_t absent) {
+    const auto pack_field = [&](std::string_view name, ShapeField field, std::uint8_t absent) {
         Bytes values;
         for (const front::Setting* object : objects) {
             values.push_back(object == nullptr ? absent : byte_of(object->items[field]));
@@ -119,9 +123,10 @@ void pack_objects(Packing& packing, ShapeTable& shapes) {
     std::map<std::string, int> by_path;
     std::vector<int> offsets;
     for (const front::Setting* object : objects) {
-        const std::string path = object == nullptr ? "" : object->items[1].text;
+        const std::string path = object == nullptr ? "" : object->items[picture_field].text;
         if (!by_path.contains(path)) {
-            const Shape shape = object == nullptr ? Shape(2) : read_frames(packing, object->items[1], object_height)[0];
+            const Shape shape =
+                object == nullptr ? Shape(2) : read_frames(packing, object->items[picture_field], object_height)[0];
             by_path[path] = shapes.add(shape, path);
         }
         offsets.push_back(by_path[path]);
@@ -131,13 +136,13 @@ void pack_objects(Packing& packing, ShapeTable& shapes) {
     packing.out.constant("most_objects_in_a_room", most_in_a_room(objects));
     write_addresses(packing, "object_shapes", offsets);
     const bool starts_odd = std::any_of(objects.begin(), objects.end(), [](const front::Setting* object) {
-        return object != nullptr && object->items[4].number % 2 != 0;
+        return object != nullptr && object->items[x_field].number % 2 != 0;
     });
     packing.out.truth("has_odd_shapes", starts_odd || packing.uses({"put"}));
-    pack_field("object_colours", 2, 0);
-    pack_field("object_start_rooms", 3, nowhere);
-    pack_field("object_start_xs", 4, 0);
-    pack_field("object_start_ys", 5, 0);
+    pack_field("object_colours", colour_field, 0);
+    pack_field("object_start_rooms", room_field, nowhere);
+    pack_field("object_start_xs", x_field, 0);
+    pack_field("object_start_ys", y_field, 0);
 }
 
 }  // namespace

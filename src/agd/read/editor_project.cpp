@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "agd/font.hpp"
 #include "agd/read/source.hpp"
 #include "base/table.hpp"
 
@@ -13,7 +14,6 @@ namespace {
 constexpr std::string_view signature = "AGD*";
 constexpr int known_version = 10;
 constexpr std::size_t status_positions = 10;
-constexpr std::size_t shape_bytes = 32;
 constexpr std::size_t other_machines_block_bytes = 16 + 24 + 8 + 16 + 8;
 constexpr std::size_t other_machines_object_bytes = 35 + 67 + 35 + 67 + 35 + 19;
 
@@ -43,7 +43,7 @@ public:
         game_.window = Window{window[0], window[1], window[2], window[3]};
         if (!game_.window->fits()) return refuse("its window does not fit the Spectrum's screen");
         take(status_positions);
-        set_controls(game_, take(default_controls.size()));
+        set_controls(game_, take(default_controls.size()), game_.span, diagnostics_);
         read_blocks();
         read_images();
         read_objects();
@@ -51,7 +51,7 @@ public:
         for (Room& room : game_.rooms) room = {.blocks = take(index(game_.window->cells())), .span = game_.span};
         read_world();
         for (Room& room : game_.rooms) read_placings(room);
-        game_.font = take(index(font_characters * cell_side));
+        game_.font = take(mpagd_font_bytes);
         if (cut_short_) refuse("it is cut short");
     }
 
@@ -88,7 +88,7 @@ private:
         std::size_t drawn = 0;
         for (SpriteImage& image : game_.images) {
             for (Shape& frame : image.frames) {
-                frame = take(shape_bytes);
+                frame = take(shape_bytes(object_height));
                 ++frames;
                 if (is_drawn(frame)) ++drawn;
             }
@@ -107,7 +107,7 @@ private:
     void read_objects() {
         game_.objects.resize(byte());
         for (Object& object : game_.objects) {
-            object.shape = take(shape_bytes);
+            object.shape = take(shape_bytes(object_height));
             object.colour = byte();
             object.room = byte();
             object.y = byte();
@@ -118,7 +118,7 @@ private:
 
     /// The editor exports the part of its grid that holds rooms, with an empty column on each side.
     void read_world() {
-        const Bytes header = take(4);
+        const Bytes header = take(4);  // the grid's size, then the row and column where the game starts
         const int height = header[0];
         const int width = header[1];
         const Bytes grid = take(index(height * width));
@@ -141,13 +141,14 @@ private:
         for (int row = top; row <= bottom; ++row) {
             for (int column = left - 1; column <= right + 1; ++column) world.rooms.push_back(room_at(row, column));
         }
+        if (world.rooms.size() > most_things && !cut_short_)
+            refuse(fmt::format("its map has over {} cells", most_things));
         world.spans.resize(world.rooms.size(), game_.span);
     }
 
     void read_placings(Room& room) {
-        constexpr std::uint8_t end_mark = 255;
-        for (std::uint8_t type = byte(); type != end_mark && !cut_short_; type = byte()) {
-            const Bytes given = take(4);
+        for (std::uint8_t type = byte(); type != no_type && !cut_short_; type = byte()) {
+            const Bytes given = take(4);  // the image, a byte that is not used, y and x
             room.placings.push_back({type, given[0], given[3], given[2], game_.span});
         }
     }

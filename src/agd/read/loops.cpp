@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <set>
+#include <utility>
 
 namespace pulo::agd {
 namespace {
@@ -17,32 +18,39 @@ void find_open_loops(const Statement& statement, std::set<int>& open) {
     for (const Statement& inner : statement.otherwise) find_open_loops(inner, open);
 }
 
-/// Replaces the statements from `first` to `last` with one loop.
-void wrap(Script& script, Script::iterator first, Script::iterator last, int loop) {
+/// One loop of the statements from `first` to `last`, which it takes.
+Statement wrap(Script::iterator first, Script::iterator last, int loop) {
     const bool is_plain = first->kind == LoopKind::repeat_start && last->kind == LoopKind::repeat_end;
     Statement result = is_plain ? *first : Statement{.span = first->span, .loop = loop};
     result.kind = is_plain ? LoopKind::repeat : LoopKind::crossed_loop;
     result.body.assign(std::make_move_iterator(is_plain ? first + 1 : first),
                        std::make_move_iterator(is_plain ? last : last + 1));
-    *first = std::move(result);
-    script.erase(first + 1, last + 1);
+    return result;
+}
+
+/// Takes the next statement or, if a loop starts in it and ends in this script, all of the outermost such loop.
+Statement take_next(Script::iterator& next, Script::iterator end, std::set<int>& formed) {
+    std::set<int> open;
+    find_open_loops(*next, open);
+    for (const int loop : open) {
+        if (formed.contains(loop)) continue;
+        const auto last =
+            std::find_if(next, end, [&](const Statement& one) { return holds(one, LoopKind::repeat_end, loop); });
+        if (last == end) continue;
+        formed.insert(loop);
+        return wrap(std::exchange(next, last + 1), last, loop);
+    }
+    return std::move(*next++);
 }
 
 void form_within(Script& script, std::set<int>& formed) {
-    for (std::size_t at = 0; at < script.size(); ++at) {
-        std::set<int> open;
-        find_open_loops(script[at], open);
-        const auto first = script.begin() + static_cast<std::ptrdiff_t>(at);
-        for (const int loop : open) {
-            const auto last = std::find_if(
-                first, script.end(), [&](const Statement& one) { return holds(one, LoopKind::repeat_end, loop); });
-            if (last == script.end() || !formed.insert(loop).second) continue;
-            wrap(script, first, last, loop);
-            break;
-        }
-        form_within(script[at].body, formed);
-        form_within(script[at].otherwise, formed);
+    Script result;
+    for (auto next = script.begin(); next != script.end();) {
+        Statement& statement = result.emplace_back(take_next(next, script.end(), formed));
+        form_within(statement.body, formed);
+        form_within(statement.otherwise, formed);
     }
+    script = std::move(result);
 }
 
 void check_ends(const Script& script, int innermost, Diagnostics& diagnostics) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
 
 #include "agd/read/loops.hpp"
@@ -13,6 +14,7 @@ namespace {
 using Kind = Statement::Kind;
 
 constexpr std::size_t deepest_nesting = 60;
+constexpr std::size_t longest_data = 30'000;
 constexpr std::array<std::string_view, 4> gravity_words{"JUMP", "FALL", "TABLEJUMP", "TABLEFALL"};
 
 class ScriptReader {
@@ -25,7 +27,7 @@ public:
             for (Comment& comment : tokens_.take_comments()) {
                 script().push_back({.span = comment.span, .comment = std::move(comment.text)});
             }
-            if (tokens_.at_end() || tokens_.peek().has_role(Role::directive)) break;
+            if (at_event_end()) break;
             read_statement();
         }
         finish_event();
@@ -44,7 +46,7 @@ private:
             {"IF", &ScriptReader::start_test},         {"WHILE", &ScriptReader::start_test},
             {"ELSE", &ScriptReader::read_else},        {"ENDIF", &ScriptReader::end_block},
             {"ENDWHILE", &ScriptReader::end_block},    {"REPEAT", &ScriptReader::start_repeat},
-            {"ENDREPEAT", &ScriptReader::end_repeat},  {"LET", &ScriptReader::forget_operand},
+            {"ENDREPEAT", &ScriptReader::end_repeat},  {"LET", &ScriptReader::start_assignment},
             {"ADD", &ScriptReader::read_sum},          {"SUBTRACT", &ScriptReader::read_sum},
             {"MULTIPLY", &ScriptReader::read_sum},     {"DIVIDE", &ScriptReader::read_sum},
             {"DISPLAY", &ScriptReader::read_display},  {"TICKER", &ScriptReader::read_ticker},
@@ -62,6 +64,8 @@ private:
         return found == readers.end() ? &ScriptReader::skip_stray : found->second;
     }
 
+    bool at_event_end() const { return tokens_.at_end() || tokens_.peek().has_role(Role::directive); }
+
     void read_statement() {
         if (tokens_.peek().is_value()) return read_loose_operand();
         const Token token = tokens_.take();
@@ -70,7 +74,7 @@ private:
     }
 
     Script& script() {
-        if (open_.empty()) return event_->script;
+        if (open_.empty()) return script_;
         return open_.back().in_else ? open_.back().statement.otherwise : open_.back().statement.body;
     }
 
@@ -119,8 +123,7 @@ private:
         }
         auto statement = take_arguments(Kind::command, token);
         if (!statement) return;
-        if (std::count(gravity_words.begin(), gravity_words.end(), token.word->spelling) > 0)
-            event_->has_gravity = true;
+        event_->has_gravity |= std::count(gravity_words.begin(), gravity_words.end(), token.word->spelling) > 0;
         if (token.word->spelling.starts_with("SHOW")) check_digit_count(*statement);
         add(std::move(*statement));
     }
@@ -134,13 +137,25 @@ private:
         statement.operands.clear();
     }
 
-    void forget_operand(const Token& /*token*/) {
+    void report_spare(Span span) {
+        diagnostics_.warning(span, "this is spare, and does nothing; remove it, or use ADD and its kin for a sum");
+    }
+
+    void drop_unfinished() {
+        if (test_) {
+            diagnostics_.warning(test_->span, "this {} has no whole condition, so it is left out; write one like A = 1",
+                                 test_->word->spelling);
+        } else if (waiting_) {
+            report_spare(waiting_->span);
+        }
         waiting_.reset();
         test_.reset();
     }
 
+    void start_assignment(const Token& /*token*/) { drop_unfinished(); }
+
     void start_test(const Token& token) {
-        waiting_.reset();
+        drop_unfinished();
         test_ = token;
         comparison_ = &word("=");
     }
@@ -170,6 +185,8 @@ private:
             open_block({Kind::branch, comparison_, {first, operand}, span});
         } else if (first.is_variable()) {
             add({Kind::store, &word("LET"), {first, operand}, span});
+        } else {
+            report_spare(first.span);
         }
     }
 
@@ -184,14 +201,20 @@ private:
     void open_block(Statement statement) {
         if (test_) statement.span = test_->span.to(statement.span);
         if (test_ && test_->is("WHILE")) statement.kind = Kind::while_loop;
-        waiting_.reset();
         test_.reset();
-        if (open_.size() == deepest_nesting) {
-            diagnostics_.error(statement.span, "this lies within {} other blocks; close some with ENDIF", open_.size());
-            return;
-        }
+        drop_unfinished();
+        if (open_.size() == deepest_nesting) return refuse_nesting(statement.span, "blocks", "ENDIF");
         statement.comment = tokens_.take_line_comment();
         open_.push_back({std::move(statement)});
+    }
+
+    /// Drops the whole event, in which every later end would seem to be a mistake.
+    void refuse_nesting(Span span, std::string_view things, std::string_view end) {
+        diagnostics_.error(span, "this lies within {} other {}; close some with {}", deepest_nesting, things, end);
+        while (!at_event_end()) tokens_.take();
+        open_.clear();
+        repeats_.clear();
+        script_.clear();
     }
 
     /// Whether the innermost block is of this kind. If it is not, says why.
@@ -211,7 +234,7 @@ private:
     void read_else(const Token& token) {
         if (!is_within(Kind::branch, token)) return;
         open_.back().in_else = !open_.back().in_else;
-        forget_operand(token);
+        drop_unfinished();
     }
 
     void end_block(const Token& token) {
@@ -227,10 +250,8 @@ private:
     void start_repeat(const Token& token) {
         auto statement = take_arguments(Kind::repeat_start, token);
         if (!statement) return;
-        if (repeats_.size() == deepest_nesting) {
-            return diagnostics_.error(token.span, "this lies within {} other loops; end some", repeats_.size());
-        }
-        statement->loop = ++loops_;
+        if (repeats_.size() == deepest_nesting) return refuse_nesting(token.span, "loops", "ENDREPEAT");
+        statement->loop = ++event_->loop_count;
         repeats_.push_back(*statement);
         add(std::move(*statement));
     }
@@ -290,7 +311,9 @@ private:
             values.insert(values.end(), more.begin(), more.end());
         } while (tokens_.take_if("DATA"));
         if (values.empty()) return diagnostics_.warning(token.span, "this DATA has no numbers; add some, or remove it");
-        if (event_->data.empty()) {
+        if (values.size() > longest_data) {
+            diagnostics_.error(token.span, "an event can have only {} numbers of DATA; remove some", longest_data);
+        } else if (event_->data.empty()) {
             event_->data = std::move(values);
         } else {
             diagnostics_.warning(token.span, "READ never reaches an event's second list; put all its DATA together");
@@ -333,6 +356,7 @@ private:
     }
 
     void finish_event() {
+        drop_unfinished();
         for (; !open_.empty(); close_block()) {
             const Statement& statement = open_.back().statement;
             const std::string_view opener = statement.kind == Kind::branch ? "IF" : "WHILE";
@@ -341,21 +365,18 @@ private:
         for (const Statement& start : repeats_) {
             diagnostics_.error(start.span, "this REPEAT never ends; add ENDREPEAT where it should");
         }
-        if (std::exchange(repeats_, {}).empty()) form_loops(event_->script, diagnostics_);
-        if (!event_->data.empty()) return;
-        each_statement(event_->script, [&](const Statement& statement) {
-            if (!statement.is("READ") && !statement.is("RESTORE")) return;
-            diagnostics_.error(statement.span, "this event has no DATA to read; add a list at its end");
-        });
+        if (std::exchange(repeats_, {}).empty()) form_loops(script_, diagnostics_);
+        std::move(script_.begin(), script_.end(), std::back_inserter(event_->script));
+        script_.clear();
     }
 
     Tokens& tokens_;
     Game& game_;
     Diagnostics& diagnostics_;
     Event* event_;
+    Script script_;  ///< joins the event's when it is whole, since an event may come more than once
     std::vector<OpenBlock> open_;
-    Script repeats_;  ///< the starts of those that have not ended
-    int loops_ = 0;
+    Script repeats_;                  ///< the starts of those that have not ended
     std::optional<Operand> waiting_;  ///< for a second operand
     std::optional<Token> test_;       ///< the IF or WHILE that is waiting for its condition
     const Word* comparison_ = nullptr;
@@ -369,8 +390,7 @@ void read_script(int event, Tokens& tokens, Game& game, Diagnostics& diagnostics
 
 void report_unknown(const Token& token, const Tokens& tokens, Diagnostics& diagnostics) {
     constexpr std::size_t longest_shown = 40;
-    std::string spelling(tokens.text(token.span).substr(0, longest_shown));
-    for (char& letter : spelling) letter = static_cast<char>(letter & ~('a' - 'A'));
+    const std::string spelling = spelling_of(tokens.text(token.span)).substr(0, longest_shown);
     const std::string hint = did_you_mean(spelling, all_spellings());
     diagnostics.error(token.span, "MPAGD has no word '{}'{}", spelling,
                       hint.empty() ? "; correct it, or put ; before it if it is a comment" : hint);

@@ -3,18 +3,19 @@
 #include <algorithm>
 #include <array>
 
+#include "agd/font.hpp"
 #include "agd/read/script.hpp"
 #include "agd/read/tokens.hpp"
+#include "assets/spectrum_keys.hpp"
 #include "base/table.hpp"
+#include "base/text.hpp"
 
 namespace pulo::agd {
 namespace {
 
 constexpr std::size_t block_numbers = 10;
-constexpr std::size_t frame_bytes = 32;
-constexpr std::size_t tall_frame_bytes = 48;
+constexpr std::size_t palette_colours = 64;
 constexpr std::uint8_t jump_end = 99;
-constexpr std::uint8_t no_type = 255;
 
 /// By the number that MACHINE takes.
 constexpr std::array<std::string_view, 9> machine_names{"ZX Spectrum", "Amstrad CPC",    "Timex",
@@ -32,7 +33,7 @@ public:
 
     void run() {
         if (!is_for_spectrum()) return;
-        if (has_tall_sprites()) game_.sprite_height = tall_frame_bytes / 2;
+        if (has_tall_sprites()) game_.sprite_height = tall_sprite_height;
         while (!tokens_.at_end() && !diagnostics_.is_full()) {
             comments_ = tokens_.take_comments();
             directive_ = tokens_.peek();
@@ -69,10 +70,7 @@ private:
     void survey(std::string_view spelling, const Visit& visit) const {
         const Word* wanted = &word(spelling);
         for (std::size_t at = 0; tokens_.peek(at).kind != Token::Kind::end; ++at) {
-            if (tokens_.peek(at).word != wanted) continue;
-            std::size_t count = 0;
-            while (tokens_.peek(at + 1 + count).is_number()) ++count;
-            visit(at, count);
+            if (tokens_.peek(at).word == wanted) visit(at, tokens_.count_numbers(at + 1));
         }
     }
 
@@ -99,8 +97,8 @@ private:
         int lead = 0;
         survey("DEFINESPRITE", [&](std::size_t at, std::size_t count) {
             const std::size_t frames = index(tokens_.peek(at + 1).number);
-            if (count == 1 + frames * tall_frame_bytes) ++lead;
-            if (count == 1 + frames * frame_bytes) --lead;
+            if (count == 1 + frames * shape_bytes(tall_sprite_height)) ++lead;
+            if (count == 1 + frames * shape_bytes(object_height)) --lead;
         });
         return lead > 0;
     }
@@ -111,14 +109,22 @@ private:
         comments_.clear();
     }
 
+    void gather_comments() {
+        for (Comment& comment : tokens_.take_comments()) comments_.push_back(std::move(comment));
+    }
+
+    void gather_line_comment() {
+        std::string text = tokens_.take_line_comment();
+        if (!text.empty()) comments_.push_back({std::move(text), directive_.span});
+    }
+
     Bytes take_numbers(std::size_t count) {
         Bytes result;
         while (result.size() < count) {
-            for (Comment& comment : tokens_.take_comments()) comments_.push_back(std::move(comment));
+            gather_comments();
             result.push_back(low_byte(tokens_.take_number()));
         }
-        std::string last = tokens_.take_line_comment();
-        if (!last.empty()) comments_.push_back({std::move(last), directive_.span});
+        gather_line_comment();
         return result;
     }
 
@@ -126,8 +132,10 @@ private:
     Bytes numbers(std::size_t count, std::string_view what) {
         const std::size_t present = std::min(count, tokens_.count_numbers());
         if (present < count && tokens_.peek(present).kind != Token::Kind::unknown) {
-            diagnostics_.error(directive_.span, "{} needs {} numbers for {}, but has {}; add the rest",
-                               directive_.word->spelling, count, what, present);
+            const bool is_last = tokens_.peek(present).kind == Token::Kind::end;
+            diagnostics_.error(directive_.span, "{} needs {} number{} for {}, but {} {}; add the rest",
+                               directive_.word->spelling, count, count == 1 ? "" : "s", what,
+                               is_last ? "the file ends after" : "has", present);
         }
         Bytes result = take_numbers(present);
         result.resize(count);
@@ -176,15 +184,15 @@ private:
         game_.window = window;
     }
 
-    void read_controls() { set_controls(game_, take_numbers(tokens_.count_numbers())); }
-    void read_font() { game_.font = numbers(index(font_characters * cell_side), "96 characters"); }
-    void read_palette() { game_.palette = numbers(64, "its colours"); }
+    void read_controls() { set_controls(game_, take_numbers(tokens_.count_numbers()), directive_.span, diagnostics_); }
+    void read_font() { game_.font = numbers(mpagd_font_bytes, "96 characters"); }
+    void read_palette() { game_.palette = numbers(palette_colours, "its colours"); }
 
     void read_messages() {
         while (tokens_.peek().kind == Token::Kind::text) {
-            for (Comment& comment : tokens_.take_comments()) comments_.push_back(std::move(comment));
+            gather_comments();
             Message& message = game_.messages[index(tokens_.take().number)];
-            take_numbers(0);
+            gather_line_comment();
             keep_comments(message.comments);
         }
     }
@@ -194,9 +202,12 @@ private:
         while (tokens_.peek(length).is_number() && tokens_.peek(length).number != jump_end) ++length;
         const bool ends = tokens_.peek(length).is_number();
         if (!ends) diagnostics_.warning(directive_.span, "this table has no end mark; add {} to it", jump_end);
-        game_.jump_table = take_numbers(ends ? length + 1 : length);
-        game_.jump_table->resize(std::clamp<std::size_t>(length, 1, most_things));
-        if (length == 0) game_.jump_table = Bytes{0};
+        if (length > most_things) {
+            diagnostics_.error(directive_.span, "a jump can have only {} steps; remove some", most_things);
+        }
+        const Bytes steps = take_numbers(length);
+        game_.jump_table = steps.empty() ? Bytes{0} : steps;
+        if (ends) take_numbers(1);
     }
 
     void read_block() {
@@ -207,7 +218,7 @@ private:
 
     void read_image() {
         const std::size_t count = numbers(1, "the count of frames")[0];
-        const std::size_t size = 2 * index(game_.sprite_height);
+        const std::size_t size = shape_bytes(game_.sprite_height);
         const Bytes given = numbers(count * size, count == 1 ? "its frame" : fmt::format("its {} frames", count));
         SpriteImage image{.span = directive_.span};
         for (std::size_t frame = 0; frame < count; ++frame) {
@@ -218,12 +229,12 @@ private:
     }
 
     void read_object() {
-        const Bytes given = numbers(4 + frame_bytes, "the colour, screen, y, x and picture");
+        const Bytes given = numbers(4 + shape_bytes(object_height), "the colour, screen, y, x and picture");
         add(game_.objects, {given[0], given[1], given[3], given[2], {given.begin() + 4, given.end()}});
     }
 
     void read_room() {
-        if (!game_.window) {
+        if (!game_.window && game_.rooms.empty()) {
             diagnostics_.error(directive_.span, "a screen's size is not known yet; put DEFINEWINDOW before this");
         }
         const bool sized = game_.window && game_.window->fits();
@@ -302,12 +313,17 @@ std::uint8_t known_block_type(std::uint8_t type, Span span, Diagnostics& diagnos
     return low_byte(word("WATERBLOCK").value);
 }
 
-void set_controls(Game& game, ByteView codes) {
-    constexpr std::size_t directions = 4;
-    for (std::size_t at = 0; at < std::min(codes.size(), game.controls.size()); ++at) {
-        const int code = codes[at] >= 'a' && codes[at] <= 'z' ? codes[at] - 'a' + 'A' : codes[at];
-        const auto key = static_cast<char>(code);
-        if (key_matrix.find(key) != std::string_view::npos) game.controls[at < directions ? at ^ 2 : at] = key;
+void set_controls(Game& game, ByteView codes, Span span, Diagnostics& diagnostics) {
+    constexpr std::array<std::size_t, default_controls.size()> places{2, 3, 0, 1, 4, 5, 6, 7, 8, 9, 10};
+    for (std::size_t at = 0; at < std::min(codes.size(), places.size()); ++at) {
+        const auto wanted = static_cast<char>(capital(codes[at]));
+        char& key = game.controls[places[at]];
+        if (assets::find_spectrum_key(wanted)) {
+            key = wanted;
+        } else if (codes[at] != 0) {
+            diagnostics.warning(span, "the Spectrum has no key '{}' (code {}), so '{}' stands in; choose another",
+                                to_utf8(codes[at]), codes[at], key);
+        }
     }
 }
 

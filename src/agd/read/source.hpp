@@ -12,9 +12,6 @@ void read_source(FileId file, const Sources& sources, Game& game, Diagnostics& d
 std::uint8_t known_block_type(std::uint8_t type, Span span, Diagnostics& diagnostics);
 
 /// Sets the game's keys from ASCII codes in MPAGD's order: up, down, left, right, the fires, the options.
-void set_controls(Game& game, ByteView codes);
-
-/// Refuses a game that lacks something that all need, and warns of numbers that name nothing.
-void check_game(const Game& game, Diagnostics& diagnostics);
+void set_controls(Game& game, ByteView codes, Span span, Diagnostics& diagnostics);
 
 }  // namespace pulo::agd

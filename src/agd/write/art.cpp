@@ -2,9 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
+#include "agd/font.hpp"
 #include "assets/png.hpp"
 #include "assets/spectrum_colour.hpp"
 #include "base/table.hpp"
+#include "base/text.hpp"
 
 namespace pulo::agd {
 namespace {
@@ -25,8 +29,17 @@ void paint(Image& image, assets::Rectangle part, ByteView rows, Colour ink = pla
     }
 }
 
-Image make_sheet(std::size_t cells) {
-    return {sheet_columns * cell_side, (static_cast<int>(cells) + sheet_columns - 1) / sheet_columns * cell_side};
+Image make_sheet(std::size_t cells, Colour fill = {}) {
+    return {sheet_columns * cell_side, sheet_cell(cells - 1).bottom(), fill};
+}
+
+void borrow_letter(Image& sheet, const Image& lender, char32_t character) {
+    const assets::Rectangle cell = font_cell(character);
+    for (int y = cell.y; y < cell.bottom(); ++y) {
+        for (int x = cell.x; x < cell.right(); ++x) {
+            if (lender.at(x, y) != lender.at(0, 0)) sheet.at(x, y) = plain_ink;
+        }
+    }
 }
 
 class ArtWriter {
@@ -116,11 +129,20 @@ private:
         }
     }
 
+    /// MPAGD's fonts end with ASCII, so any further characters that the messages need are Pulo's own.
     void write_font() {
-        Image sheet = make_sheet(font_characters);
-        for (std::size_t place = 0; place < font_characters; ++place) {
+        std::set<char32_t> borrowed;
+        for (const Message& message : game_.messages) {
+            for (const char32_t character : code_points(message.text)) {
+                if (character >= first_beyond_ascii) borrowed.insert(character);
+            }
+        }
+        Image sheet = make_sheet((borrowed.empty() ? first_beyond_ascii : first_beyond_latin1) - ' ', plain_paper);
+        for (std::size_t place = 0; place < mpagd_font_bytes / cell_side; ++place) {
             paint(sheet, sheet_cell(place), ByteView(game_.font).subspan(place * cell_side));
         }
+        const Image lender = borrowed.empty() ? Image() : own_font();
+        for (const char32_t character : borrowed) borrow_letter(sheet, lender, character);
         page_.line("font " + save("font.png", sheet));
     }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/table.hpp"
+#include "base/text.hpp"
 
 namespace pulo::agd {
 
@@ -52,14 +53,15 @@ void Page::gap() { wants_gap_ = !empty(); }
 
 std::string quoted_text(std::string_view text) {
     std::string result = "\"";
-    for (const char character : text) {
+    for (const char32_t character : code_points(text)) {
         switch (character) {
             case '\n': result += "\\n"; break;
             case '\r': result += "\\r"; break;
             case '\x7F': result += "\\x7F"; break;
             case '"': result += "\\\""; break;
             case '\\': result += "\\\\"; break;
-            default: result += character;
+            case U'\uFFFD': result += '?'; break;  // Pulo takes that for a file that is not in UTF-8
+            default: result += to_utf8(character);
         }
     }
     return result + '"';

@@ -9,20 +9,28 @@
 #include "agd/write/rooms.hpp"
 #include "base/table.hpp"
 #include "base/text.hpp"
+#include "syntax/characters.hpp"
 
 namespace pulo::agd {
 namespace {
 
 constexpr std::string_view variable_letters = "ABCDEFGHIJKLMNOPQRSTUVWZ";
 
+/// The small form of a letter of Latin-1, or 0 for any other character.
+char32_t small_letter(char32_t character) {
+    if (character == '_' || !syntax::is_letter(character)) return 0;
+    return character == U'ß' ? character : character | ('a' - 'A');
+}
+
 /// "game_over" for "GAME OVER!": a message's first few words, if it starts with any.
 std::string first_words(std::string_view text) {
     constexpr std::size_t long_enough = 12;
     constexpr std::size_t longest = 24;
-    std::string name;
-    for (const char character : lower_case(text)) {
-        const bool is_digit = character >= '0' && character <= '9';
-        if ((character >= 'a' && character <= 'z') || (is_digit && !name.empty())) {
+    std::u32string name;
+    for (const char32_t character : code_points(text)) {
+        if (small_letter(character) != 0) {
+            name += small_letter(character);
+        } else if (syntax::is_digit(character) && !name.empty()) {
             name += character;
         } else if (!name.empty() && name.back() != '_' && character != '\'') {
             if (name.size() >= long_enough) break;
@@ -31,7 +39,9 @@ std::string first_words(std::string_view text) {
     }
     name.resize(std::min(name.size(), longest));
     if (name.ends_with('_')) name.pop_back();
-    return name;
+    std::string encoded;
+    for (const char32_t character : name) encoded += to_utf8(character);
+    return encoded;
 }
 
 std::vector<std::string> name_messages(const Game& game) {
@@ -51,7 +61,7 @@ Page write_messages(const Game& game, const Usage& usage, const std::vector<std:
     for (std::size_t number = 0; number < game.messages.size(); ++number) {
         const Message& message = game.messages[number];
         page.comments(message.comments);
-        if (number >= usage.messages.size() || !usage.messages[number]) continue;
+        if (!usage.messages[number]) continue;
         if (!usage.numbers_messages) {
             page.line(fmt::format("message {} {{ text {} }}", names[number], quoted_text(message.text)));
             continue;

@@ -1,8 +1,9 @@
 #include "targets/host/canvas.hpp"
 
-#include <algorithm>
+#include <array>
 
 #include "assets/spectrum_colour.hpp"
+#include "assets/spectrum_keys.hpp"
 
 namespace pulo::targets::host {
 namespace {
@@ -15,8 +16,7 @@ constexpr unsigned canvas_columns = 32;
 constexpr unsigned canvas_cells = 768;
 constexpr unsigned pixel_bytes = 6144;
 constexpr unsigned flash_frames = 16;
-constexpr std::string_view matrix = "^ZXCVASDFGQWERT1234509876POIUY\rLKJH $MNB";
-constexpr std::size_t half_row = 5;
+constexpr std::size_t half_rows = 8;
 
 /// Where a byte of pixels lies. As on the real screen, the columns run on into the next line of cells, and from the
 /// last line of a third of the screen to its first.
@@ -35,11 +35,6 @@ struct Drawing {
         return screen(pixel_offset(place % canvas_columns, place / canvas_columns * 8 + row));
     }
 };
-
-void fill_canvas(const Drawing& call) {
-    for (unsigned at = 0; at < pixel_bytes; ++at) call.screen(at) = 0;
-    for (unsigned cell = 0; cell < canvas_cells; ++cell) call.screen(pixel_bytes + cell) = low_byte(call.arguments[1]);
-}
 
 template <unsigned Height>
 void copy_cell(const Drawing& call) {
@@ -95,19 +90,17 @@ std::uint16_t as_host_function(Memory memory, Arguments arguments) {
 std::optional<Canvas> Canvas::find(const vm::Program& program) {
     Canvas canvas;
     canvas.screen_ = program.find_variable("lib.canvas_screen");
+    if (canvas.screen_ == nullptr) return std::nullopt;
     canvas.border_ = program.find_variable("lib.canvas_border_colour");
     canvas.frames_ = program.find_variable("lib.canvas_frames");
     canvas.options_ = program.find_variable("lib.canvas_options");
     canvas.keyboard_ = program.find_variable("lib.canvas_keyboard");
     canvas.wires_ = program.find_variable("lib.key_wires");
-    canvas.trace_ = program.find_variable("lib.canvas_trace");
-    return canvas.screen_ == nullptr ? std::nullopt : std::optional(canvas);
+    canvas.trace_ = CanvasTrace(program);
+    return canvas;
 }
 
 void Canvas::bind(vm::Machine& machine) const {
-    constexpr std::uint32_t half_a_minute_of_a_spectrum = 5'000'000;
-    machine.set_budget(half_a_minute_of_a_spectrum);
-    machine.bind("canvas_fill", as_host_function<fill_canvas>);
     machine.bind("canvas_copy_cell", as_host_function<copy_cell<1>>);
     machine.bind("canvas_copy_tall_cell", as_host_function<copy_cell<2>>);
     machine.bind("canvas_invert_cell", as_host_function<invert_cell>);
@@ -117,13 +110,11 @@ void Canvas::bind(vm::Machine& machine) const {
 
 void Canvas::hold(vm::Machine& machine, std::uint8_t options, std::string_view typed) const {
     machine.write(*options_, 0, options);
-    std::uint64_t down = 0;
-    for (const char key : typed) {
-        if (matrix.find(key) != std::string_view::npos) down |= std::uint64_t{1} << matrix.find(key);
+    std::array<std::uint8_t, half_rows> down{};
+    for (const char name : typed) {
+        if (const auto key = assets::find_spectrum_key(name)) down[key->half_row] |= key->bit;
     }
-    for (std::size_t row = 0; row < keyboard_->length; ++row) {
-        machine.write(*keyboard_, row, static_cast<std::uint16_t>(down >> row * half_row & 0x1F));
-    }
+    for (std::size_t row = 0; row < half_rows; ++row) machine.write(*keyboard_, row, down[row]);
 }
 
 std::uint16_t Canvas::equivalent_keys(const vm::Machine& machine, std::string_view typed) const {
@@ -131,16 +122,14 @@ std::uint16_t Canvas::equivalent_keys(const vm::Machine& machine, std::string_vi
     constexpr unsigned last_option = 1U << 10;
     const ByteView wires = machine.bytes(*wires_);
     unsigned keys = 0;
-    for (const char key : typed) {
-        const std::size_t place = matrix.find(key);
-        if (place == std::string_view::npos) continue;
+    for (const char name : typed) {
+        const auto key = assets::find_spectrum_key(name);
+        if (!key) continue;
         unsigned bound = 0;
         for (std::size_t at = 0; at < wires.size(); at += 2) {
-            const bool matches =
-                wires[at] == low_byte(~(1 << place / half_row)) && wires[at + 1] == 1 << place % half_row;
-            if (matches) bound |= 1U << at / 2;
+            if (wires[at] == key->selector() && wires[at + 1] == key->bit) bound |= 1U << at / 2;
         }
-        keys |= bound != 0 ? bound : key == ' ' ? fire : last_option;
+        keys |= bound != 0 ? bound : name == ' ' ? fire : last_option;
     }
     return low_word(keys);
 }

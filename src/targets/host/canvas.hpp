@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "assets/image.hpp"
+#include "targets/host/canvas_trace.hpp"
 #include "vm/machine.hpp"
 
 namespace pulo::targets::host {
@@ -21,7 +22,7 @@ public:
     /// Nothing unless the program draws on a canvas. The program must outlive the result.
     static std::optional<Canvas> find(const vm::Program& program);
 
-    /// Supplies the driver's extern functions, and stops a game that would leave a Spectrum frozen for half a minute.
+    /// Supplies the driver's extern functions.
     void bind(vm::Machine& machine) const;
 
     /// Sets the keys that `Machine::run` cannot carry. Bits 0 to 3 of `options` are the option keys. `typed` holds
@@ -35,7 +36,7 @@ public:
     assets::Image picture(ByteView memory) const;
 
     /// The game's state at the top of a tick, as one line with no line break. It needs the setting `traced`.
-    std::string trace_line(const vm::Machine& machine, std::uint64_t tick) const;
+    std::string trace_line(const vm::Machine& machine, std::uint64_t tick) const { return trace_.line(machine, tick); }
 
 private:
     const vm::Variable* screen_ = nullptr;
@@ -44,7 +45,7 @@ private:
     const vm::Variable* options_ = nullptr;
     const vm::Variable* keyboard_ = nullptr;
     const vm::Variable* wires_ = nullptr;
-    const vm::Variable* trace_ = nullptr;
+    CanvasTrace trace_;
 };
 
 }  // namespace pulo::targets::host
