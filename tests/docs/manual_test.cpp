@@ -94,6 +94,21 @@ TEST_P(Manual, HasGamesThatRun) {
     }
 }
 
+/// A tutorial has its reader replace an example with each step in turn, while it plays.
+TEST(Tutorials, CanBeFollowedWithTheWindowOpen) {
+    for (const std::string& name : template_names()) {
+        const Page page("docs/tutorials/" + name + ".md");
+        Play play(Game::compile({"examples/" + name}).value.value());
+        for (const auto& [kind, code] : page.blocks) {
+            if (kind != "pulo") continue;
+            play = play.continued_in(Game::compile(game_of(page, code)).value.value());
+            for (int tick = 0; tick < ticks_between_jumps; ++tick) play.step(key::right);
+            EXPECT_EQ(play.read("mode")->text, "playing") << code;
+            EXPECT_NE(play.read("Hero.x")->text, "-") << code;
+        }
+    }
+}
+
 TEST_P(Manual, HasCommandsThatWork) {
     const support::Scratch scratch;
     fs::copy("examples", scratch.path("examples"), fs::copy_options::recursive);

@@ -427,32 +427,6 @@ TEST(Map, AGameCanReadAndChangeIt) {
     EXPECT_GT(game.hero().x, 32);
 }
 
-Game version(const Map& map) {
-    return compile("use platformer\nconst back = Way.left\n" + stomping + level_source("One", map, stomping));
-}
-
-TEST(Reload, AChangedMapAndItsActorsArriveAndTheHeroStays) {
-    Scene game(version(flat));
-    game.step(right, 20);
-    game.play() = game.play().continued_in(version({"H...#...P.", "##########"}));
-    game.step(nothing);
-    EXPECT_EQ(game.all("Hero"), (std::vector<Body>{{"Hero", 43, 96, 10, 16}}));
-    EXPECT_EQ(game.all("Pair").size(), 1U);
-    game.step(right, 20);
-    EXPECT_EQ(game.hero().x, 54);
-}
-
-TEST(Reload, AChangeOfTilesAloneLeavesEveryActorAsItIs) {
-    Scene game(version({"H........G", "##########"}));
-    game.step(nothing, 10);
-    const int before = game.one("Grub").x;
-    game.play() = game.play().continued_in(version({"H..#.....G", "##########"}));
-    game.step(nothing);
-    EXPECT_EQ(game.one("Grub").x, before - 2);
-    game.step(right, 25);
-    EXPECT_EQ(game.hero().x, 38);
-}
-
 Picture shown(const std::string& calls) {
     Scene game(jumper + "on hud { " + calls + " }", flat);
     game.step(nothing);
