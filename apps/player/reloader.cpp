@@ -11,7 +11,11 @@ namespace {
 constexpr std::chrono::seconds longest_save(5);
 
 bool would_lose_state(const Play& play, const Game& edited) {
-    return play.continued_in(edited).continued_in(play.game()).snapshot() != play.continued_in(play.game()).snapshot();
+    Play next = play.continued_in(edited);
+    if (next.continued_in(play.game()).snapshot() != play.continued_in(play.game()).snapshot()) return true;
+    next.step(0);
+    const std::optional<Value> started_afresh = next.read("lib.started_afresh");
+    return started_afresh && started_afresh->number != 0;
 }
 
 }  // namespace

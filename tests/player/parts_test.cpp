@@ -102,9 +102,9 @@ TEST(Reloader, SurvivesAHalfWrittenFileThatCompiles) {
     const int x = value_of(timeline, "Hero.x");
     EXPECT_FALSE(reloader.has_changed());
 
-    for (const std::string& text :
-         {meadow.substr(0, meadow.find("actor Hero")) + "level Field { map \".\" }",
-          meadow.substr(0, meadow.find("level Field")) + "level Field { map \".\" }", meadow}) {
+    for (const std::string& text : {meadow.substr(0, meadow.find("actor Hero")) + "level Field { map \".\" }",
+                                    meadow.substr(0, meadow.find("level Field")) + "level Field { map \".\" }",
+                                    meadow.substr(0, meadow.find("level Field")), meadow}) {
         scratch.write("game.pulo", text);
         ASSERT_TRUE(reloader.has_changed());
         Outcome<Game> game = reloader.compile();
