@@ -10,6 +10,9 @@
 namespace pulo::assets {
 namespace {
 
+/// What artists put behind a picture that has no transparency: magenta, and GB Studio's green.
+constexpr std::array usual_keys = {rgb(0xFF00FF), rgb(0x65FF00)};
+
 /// By what the file holds, whatever it is called.
 Result<Sheet> read_picture(std::string_view bytes) {
     if (is_png(bytes)) return read_png(bytes).map([](Image image) { return Sheet{{{std::move(image)}}}; });
@@ -41,8 +44,25 @@ const Sheet* Gallery::sheet(const std::string& path, Span wanted_at, std::option
     const auto [entry, is_new] = sheets_.try_emplace({path, key});
     std::optional<Sheet>& found = entry->second;
     if (is_new) found = load(path, wanted_at);
-    if (is_new && found && key) found->art.change_each([&](Drawing& drawing) { remove_colour(drawing.image, *key); });
+    if (is_new && found) {
+        if (key)
+            found->art.change_each([&](Drawing& drawing) { found->has_key |= remove_colour(drawing.image, *key); });
+        found->is_opaque = is_opaque(found->art.common.image);
+    }
     return found ? &*found : nullptr;
+}
+
+const Sheet* Gallery::sheet_without_usual_key(const std::string& path, Span wanted_at) {
+    const Sheet* plain = sheet(path, wanted_at);
+    if (plain == nullptr || !plain->is_opaque) return plain;
+    const auto [entry, is_new] = without_usual_key_.try_emplace(plain, plain);
+    const std::vector<Colour>& pixels = plain->art.common.image.pixels;
+    for (const Colour key : usual_keys) {
+        if (is_new && std::find(pixels.begin(), pixels.end(), key) != pixels.end()) {
+            return entry->second = sheet(path, wanted_at, key);
+        }
+    }
+    return entry->second;
 }
 
 std::optional<Sheet> Gallery::load(const std::string& path, Span wanted_at) {

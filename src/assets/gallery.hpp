@@ -28,6 +28,8 @@ public:
     /// A PNG or Aseprite file with the pictures for single machines that lie beside it, or null. Pixels of the `key`
     /// colour are invisible.
     const Sheet* sheet(const std::string& path, Span wanted_at, std::optional<Colour> key = std::nullopt);
+    /// The same, where an opaque picture loses a colour that commonly stands for "transparent".
+    const Sheet* sheet_without_usual_key(const std::string& path, Span wanted_at);
 
 private:
     Result<std::string> read(const std::string& path);
@@ -39,6 +41,7 @@ private:
     Sources& sources_;
     Diagnostics& diagnostics_;
     std::map<std::pair<std::string, std::optional<Colour>>, std::optional<Sheet>> sheets_;
+    std::map<const Sheet*, const Sheet*> without_usual_key_;
     std::int64_t pixels_held_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 namespace pulo::assets {
@@ -23,6 +24,8 @@ struct Colour {
     constexpr int brightness() const { return (299 * red + 587 * green + 114 * blue) / 1000; }
 
     auto operator<=>(const Colour&) const = default;
+    /// As one comparison, since it runs for every pixel.
+    bool operator==(const Colour& other) const { return std::memcmp(this, &other, sizeof(Colour)) == 0; }
 };
 
 /// The opaque colour 0xRRGGBB.
@@ -81,6 +84,7 @@ struct Image {
           pixels(static_cast<std::size_t>(columns) * static_cast<std::size_t>(rows), fill) {}
 
     bool empty() const { return pixels.empty(); }
+    Rectangle area() const { return {0, 0, width, height}; }
     bool contains(int x, int y) const { return x >= 0 && y >= 0 && x < width && y < height; }
     Colour& at(int x, int y) { return pixels[offset(x, y)]; }
     const Colour& at(int x, int y) const { return pixels[offset(x, y)]; }
@@ -88,10 +92,9 @@ struct Image {
     /// A copy of a part. What lies outside the image is invisible.
     Image cropped(Rectangle part) const {
         Image result(part.width, part.height);
-        for (int y = 0; y < part.height; ++y) {
-            for (int x = 0; x < part.width; ++x) {
-                if (contains(part.x + x, part.y + y)) result.at(x, y) = at(part.x + x, part.y + y);
-            }
+        const Rectangle inside = overlap(part, area());
+        for (int y = inside.y; y < inside.bottom(); ++y) {
+            std::copy_n(&at(inside.x, y), inside.width, &result.at(inside.x - part.x, y - part.y));
         }
         return result;
     }
@@ -111,7 +114,9 @@ struct Image {
     bool operator==(const Image&) const = default;
     /// Any order, so that images can be keys. The browser's library has no `<=>` for vectors.
     bool operator<(const Image& other) const {
-        return width != other.width ? width < other.width : pixels < other.pixels;
+        if (width != other.width) return width < other.width;
+        if (height != other.height) return height < other.height;
+        return !empty() && std::memcmp(pixels.data(), other.pixels.data(), pixels.size() * sizeof(Colour)) < 0;
     }
 
 private:

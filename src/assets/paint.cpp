@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 
 namespace pulo::assets {
 
@@ -49,10 +50,24 @@ Image scaled(const Image& image, int width, int height) {
     return result;
 }
 
-void remove_colour(Image& image, Colour key) { std::replace(image.pixels.begin(), image.pixels.end(), key, Colour{}); }
+bool remove_colour(Image& image, Colour key) {
+    const auto first = std::find(image.pixels.begin(), image.pixels.end(), key);
+    std::replace(first, image.pixels.end(), key, Colour{});
+    return first != image.pixels.end();
+}
 
-bool is_invisible(const Image& image) {
-    return std::all_of(image.pixels.begin(), image.pixels.end(), [](Colour pixel) { return pixel.alpha == 0; });
+Rectangle visible_part(const Image& image, Rectangle area) {
+    const auto is_visible = [](Colour pixel) { return pixel.alpha != 0; };
+    const Rectangle inside = overlap(area, image.area());
+    Rectangle part;
+    for (int y = inside.y; y < inside.bottom(); ++y) {
+        const std::span row(&image.at(inside.x, y), static_cast<std::size_t>(inside.width));
+        const auto first = std::find_if(row.begin(), row.end(), is_visible);
+        if (first == row.end()) continue;
+        const auto end = std::find_if(row.rbegin(), row.rend(), is_visible).base();
+        part = united(part, {inside.x + static_cast<int>(first - row.begin()), y, static_cast<int>(end - first), 1});
+    }
+    return part;
 }
 
 bool is_opaque(const Image& image) {

@@ -23,7 +23,7 @@ Colour over(Colour below, Colour top);
 /// Lays `top` on `below` with its top left corner at `x`, `y`. `mix(below, top)` gives each pixel's new colour.
 template <class Mix>
 void paint(Image& below, const Image& top, int x, int y, Mix mix) {
-    const Rectangle part = overlap({x, y, top.width, top.height}, {0, 0, below.width, below.height});
+    const Rectangle part = overlap({x, y, top.width, top.height}, below.area());
     for (int row = part.y; row < part.bottom(); ++row) {
         Colour* to = &below.at(part.x, row);
         const Colour* from = &top.at(part.x - x, row - y);
@@ -38,10 +38,11 @@ void paint(Image& below, const Image& top, int x, int y);
 /// With the nearest pixel for each new one.
 Image scaled(const Image& image, int width, int height);
 
-/// Makes every pixel of this colour invisible.
-void remove_colour(Image& image, Colour key);
+/// Makes every pixel of this colour invisible. False if there was none.
+bool remove_colour(Image& image, Colour key);
 
-bool is_invisible(const Image& image);
+/// The least rectangle that holds all that is visible within `area`.
+Rectangle visible_part(const Image& image, Rectangle area);
 bool is_opaque(const Image& image);
 
 }  // namespace pulo::assets

@@ -21,6 +21,9 @@ std::string write_png(const Image& image);
 /// Gives `rows` whole rows of a picture, from `top` down.
 using Bands = std::function<Image(int top, int rows)>;
 
+/// How many rows are asked for at a time.
+int band_height(int width);
+
 /// The same for a picture that is never held whole.
 std::string write_png(int width, int height, const Bands& bands);
 

@@ -40,7 +40,10 @@ public:
         const int passes = png_set_interlace_handling(png_);
         png_read_update_info(png_, info_);
         for (int pass = 0; pass < passes; ++pass) {
-            for (int y = 0; y < image.height; ++y) png_read_row(png_, &image.at(0, y).red, nullptr);
+            for (int y = 0; y < image.height; ++y) {
+                allowance_ = spare_bytes + most_bytes_a_pixel * static_cast<std::size_t>(image.width);
+                png_read_row(png_, &image.at(0, y).red, nullptr);
+            }
         }
         return true;
     }
@@ -50,9 +53,16 @@ public:
     auto damage() const { return failure("the PNG is damaged (" + reason_ + "); save it again from your editor"); }
 
 private:
+    // After the last row, libpng unpacks whatever else the file holds. So each row may read only what it can need.
+    static constexpr std::size_t most_bytes_a_pixel = 10;
+    static constexpr std::size_t spare_bytes = 1 << 17;
+
     static void take(png_structp png, png_bytep out, std::size_t count) {
-        std::string_view& rest = static_cast<PngReader*>(png_get_io_ptr(png))->rest_;
+        PngReader& reader = *static_cast<PngReader*>(png_get_io_ptr(png));
+        std::string_view& rest = reader.rest_;
         if (count > rest.size()) png_error(png, "it ends too soon");
+        if (count > reader.allowance_) png_error(png, "it holds more than its pixels");
+        reader.allowance_ -= count;
         std::memcpy(out, rest.data(), count);
         rest.remove_prefix(count);
     }
@@ -63,6 +73,7 @@ private:
     }
 
     std::string_view rest_;
+    std::size_t allowance_ = SIZE_MAX;
     std::string reason_;
     png_structp png_;
     png_infop info_;

@@ -2,6 +2,7 @@
 
 #include "assets/limits.hpp"
 #include "assets/png.hpp"
+#include "assets/tiled/map_reader.hpp"
 #include "assets/tiled/painter.hpp"
 
 namespace pulo::assets {
@@ -15,10 +16,10 @@ Span whole_file(const std::string& path, Files& files, Sources& sources) {
 template <class Made, class Finish>
 std::optional<Made> from_map(Gallery& gallery, const std::string& path, Span span, std::int64_t most_pixels,
                              Finish finish) {
-    const std::optional<tiled::Map> map = tiled::read_map(gallery, path, span);
+    tiled::Atlas atlas(gallery);
+    const std::optional<tiled::Map> map = tiled::read_map(atlas, path, span);
     if (!map) return std::nullopt;
     tiled::Painter painter(*map, gallery);
-    if (painter.failed()) return std::nullopt;
     const int width = painter.width();
     const int height = painter.height();
     if (std::max(width, height) > longest_picture_side || std::int64_t{width} * height > most_pixels) {
@@ -27,9 +28,8 @@ std::optional<Made> from_map(Gallery& gallery, const std::string& path, Span spa
             width, height, longest_picture_side, most_pixels);
         return std::nullopt;
     }
-    Made made = finish(painter, map->span);
-    if (painter.failed()) return std::nullopt;
-    return made;
+    if (!painter.prepare(band_height(width))) return std::nullopt;
+    return finish(painter, map->span);
 }
 
 }  // namespace
@@ -54,13 +54,13 @@ std::optional<Art> draw_preview(const std::string& path, Files& files, Sources& 
 
 std::optional<PreviewFile> write_preview(const std::string& path, Files& files, Sources& sources,
                                          Diagnostics& diagnostics) {
-    if (!tiled::is_map_file(path)) {
-        const std::optional<Art> art = draw_preview(path, files, sources, diagnostics);
-        if (!art) return std::nullopt;
-        return PreviewFile{art->width(), art->height(), write_png(art->common.image)};
-    }
     Gallery gallery(files, sources, diagnostics);
     const Span span = whole_file(path, files, sources);
+    if (!tiled::is_map_file(path)) {
+        const Sheet* sheet = gallery.sheet(path, span);
+        if (sheet == nullptr) return std::nullopt;
+        return PreviewFile{sheet->art.width(), sheet->art.height(), write_png(sheet->art.common.image)};
+    }
     return from_map<PreviewFile>(gallery, path, span, most_preview_pixels, [](tiled::Painter& painter, Span /*map*/) {
         const auto band = [&](int top, int rows) { return painter.draw(top, rows, Target::host); };
         return PreviewFile{painter.width(), painter.height(), write_png(painter.width(), painter.height(), band)};

@@ -9,7 +9,7 @@
 
 #include "assets/image.hpp"
 #include "base/bytes.hpp"
-#include "base/sources.hpp"
+#include "base/diagnostics.hpp"
 #include "base/target.hpp"
 
 namespace pulo::assets {
@@ -46,7 +46,7 @@ struct Art {
     int width() const { return common.image.width; }
     int height() const { return common.image.height; }
     Art cropped(Rectangle part) const;
-    /// What each target would draw, by `Target`. Art is the same if this is.
+    /// The common image, and each machine's if it differs. Art is the same if this is.
     std::array<Image, 3> pixels() const;
 
     /// Calls `change` with each of the drawings.
@@ -69,6 +69,8 @@ struct CellMap {
     int rows = 0;
     Bytes cells;         ///< row by row
     bool piece = false;  ///< of an endless track
+    std::string name;
+    Span span;
 };
 
 struct SceneArt {
@@ -90,6 +92,15 @@ struct SceneArt {
 
     Bytes block_cells;            ///< as in the table of that name
     std::vector<CellMap> levels;  ///< in the order of their ids, without `none`
+    int map_stride = 0;           ///< these two are the size of the driver's `cells`
+    int map_rows = 0;
+
+    /// Whether the camera can move sideways in this level, and in any.
+    bool scrolls(const CellMap& level) const { return level.piece || level.columns * cell_size > view_width; }
+    bool can_scroll() const;
 };
+
+/// Reports, by the levels that cause it, a map in memory of more than `most_bytes`. `holder` is such as "a Game Boy".
+void check_map_size(const SceneArt& art, int most_bytes, std::string_view holder, Diagnostics& diagnostics);
 
 }  // namespace pulo::assets

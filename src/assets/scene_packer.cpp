@@ -1,5 +1,6 @@
 #include "assets/scene_packer.hpp"
 
+#include "assets/scene/cast.hpp"
 #include "assets/scene/font.hpp"
 #include "assets/scene/levels.hpp"
 #include "assets/scene/sprites.hpp"
@@ -8,19 +9,6 @@ namespace pulo::assets {
 namespace {
 
 constexpr Size spectrum_screen{256, 192};
-
-std::int64_t star_kind(const Stage& stage) {
-    const std::int64_t chosen = setting(stage.catalogue.settings, "star").number;
-    if (chosen != 0) return chosen;
-    std::uint8_t first = 0;
-    for (const front::Member& kind : stage.family("actor")) {
-        const bool in_game = kind.span.file != FileId::none &&
-                             !stage.gallery.sources()[kind.span.file].path.starts_with(front::library_prefix);
-        if (in_game && kind.name == "Hero") return kind.id;
-        if (in_game && first == 0) first = kind.id;
-    }
-    return first;
-}
 
 std::optional<Art> read_loading_screen(const Stage& stage) {
     const front::Setting& file = setting(stage.catalogue.settings, "loading_screen");
@@ -51,16 +39,16 @@ PackedScene pack_scene(const front::Catalogue& catalogue, Files& files, Sources&
                  .spectrum_background = stage.colour_in(setting(catalogue.settings, "spectrum_background")),
                  .spectrum_step = static_cast<int>(setting(catalogue.settings, "spectrum_step").number),
                  .endless = setting(catalogue.settings, "endless").number != 0};
-    Font font = read_font(stage);
-    art.glyphs = std::move(font.in_use);
-
     PuloText tables;
     Sprites sprites = pack_sprites(stage, tables);
     art.frames = std::move(sprites.frames);
-    pack_levels(stage, sprites.picture_sizes, tables, art);
+    MapNeeds needs = pack_levels(stage, sprites.picture_sizes, tables, art);
+    Font font = read_font(stage, needs.texts);
+    art.glyphs = std::move(font.in_use);
     tables.line(fmt::format("const star_kind: kind = kind({})", star_kind(stage)));
     art.loading_screen = read_loading_screen(stage);
-    return {std::move(art), {tables.text(), std::move(font.characters)}};
+    return {std::move(art),
+            {.source = tables.text(), .font = std::move(font.characters), .wanted = std::move(needs.members)}};
 }
 
 }  // namespace pulo::assets

@@ -20,6 +20,9 @@ struct Sheet {
     std::vector<int> milliseconds;  ///< by frame
     std::vector<Tag> tags;
 
+    bool is_opaque = false;  ///< once any key colour is gone
+    bool has_key = false;    ///< it was read with a key colour, and had pixels of it
+
     bool has_frames() const { return !milliseconds.empty(); }
     int frame_width() const { return art.width() / static_cast<int>(milliseconds.size()); }
 };

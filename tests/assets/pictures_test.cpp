@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "assets/art_files.hpp"
 #include "assets/aseprite/aseprite.hpp"
 #include "assets/png.hpp"
@@ -62,6 +64,16 @@ TEST(Png, IsRefusedIfHugeOrCutShort) {
     EXPECT_THAT(read_png(hollow_png(0x7FFFFFFF, 1)).error(), HasSubstr("the limit"));
     const std::string whole = png_in_form(grey_figure(), {});
     for (std::size_t size = 0; size + 20 < whole.size(); ++size) EXPECT_FALSE(read_png(whole.substr(0, size)));
+}
+
+TEST(Png, IsRefusedIfItHoldsFarMoreThanItsPixels) {
+    std::mt19937 random(1);
+    Image tall(4, 30'000);
+    for (Colour& pixel : tall.pixels) pixel = rgb(static_cast<std::uint32_t>(random()));
+    const std::string whole = write_png(tall);
+    const std::string one_pixel = hollow_png(1, 1);
+    EXPECT_TRUE(read_png(whole));
+    EXPECT_THAT(read_png(one_pixel + whole.substr(whole.find("IDAT") - 4)).error(), HasSubstr("more than its pixels"));
 }
 
 std::string shown(const AsepriteFile& file) {
@@ -150,6 +162,21 @@ TEST(Aseprite, TagsPlayInTheirDirection) {
     EXPECT_THAT(order(1, 2), ElementsAre(3, 2, 1, 3, 2, 1));
     EXPECT_THAT(order(2, 0), ElementsAre(1, 2, 3, 2));
     EXPECT_THAT(order(3, 2), ElementsAre(3, 2, 1, 2, 3));
+}
+
+TEST(Aseprite, CountsEveryLinkBeforeUnpackingAnyCel) {
+    AsepriteFile file(8, 8);
+    file.frame().layer({}).cel({}, 2, word(4096) + word(4096) + "not even pixels");
+    for (int n = 0; n < 3; ++n) file.frame().cel({}, 1, word(0));
+    EXPECT_THAT(shown(file), HasSubstr("its layers hold more than"));
+}
+
+TEST(Aseprite, EmptyGroupsCostNothing) {
+    AsepriteFile file(64, 64, 32, 3);
+    file.frame();
+    for (int n = 0; n < 200; ++n) file.layer({.type = 1}).layer({.depth = 1});
+    for (int n = 0; n < 100; ++n) file.frame();
+    EXPECT_TRUE(aseprite::read(file.bytes()));
 }
 
 TEST(Aseprite, IsRefusedIfHugeOrCutShort) {

@@ -135,6 +135,22 @@ TEST(Cast, MoreActorsCloseTogetherThanCanLiveAreReported) {
     EXPECT_EQ(compiled(game + level_of("HH" + std::string(30, '.') + "HH")).messages, "");
 }
 
+TEST(Cast, ALevelOfPlayWithNoHeroIsReported) {
+    EXPECT_THAT(compiled("actor Hero {}\n" + level_of("###")).messages, HasSubstr("this level has no Hero"));
+    for (const char* excuse : {"title_level One\n", "on start { spawn(Hero, 8, 8) }\n"}) {
+        EXPECT_EQ(compiled(excuse + ("actor Hero {}\n" + level_of("###"))).messages, "");
+    }
+    EXPECT_EQ(compiled("actor Hero {}\n" + level_of("###", "aside")).messages, "");
+}
+
+TEST(TextMap, TheLevelsThatMakeTheMapTooLargeAreNamed) {
+    std::string tower;
+    for (int row = 0; row < 256; ++row) tower += ".\\n";
+    EXPECT_THAT(compiled("level Tower { map \"" + tower + "\" }\nlevel Road { map \"" + std::string(200, '.') + "\" }")
+                    .messages,
+                HasSubstr("game.pulo:2:7: error: this level is 256 tiles high and Road is 200 wide"));
+}
+
 TEST(TextMap, ATileThatIsInNoMapCanStillBeSet) {
     const Playing game(
         "tile late { file \"rgb.png\" }\nlevel One { map \"........\" }\non tick { set_tile(8, 56, late) }");
@@ -299,6 +315,28 @@ TEST(TiledLevel, NothingIsLeftOutInSilence) {
           "m.tmx:10:1: error: the property 'range' is '1.5'", "one of 'calm' and 'angry'"}) {
         EXPECT_THAT(messages, HasSubstr(part));
     }
+}
+
+TEST(TiledLevel, AClassMayNameAReadyMadeTile) {
+    const std::string map = level_in_tiled(row_in_tiled("0,1,0,0,0,0,0,0"), "<tile id='0' type='Wall'/>");
+    const Playing game("level One { file \"m.tmx\" }\nvar hard = false\non tick { hard = tile_at(8, 56).solid }",
+                       {{"m.tmx", map}});
+    EXPECT_EQ(game["hard"], "true");
+}
+
+TEST(TiledLevel, TheFontHoldsTheCharactersOfItsTexts) {
+    const std::string game =
+        "actor Sign {\nvar words: text\non tick { print(0, 0, words) }\n}\nlevel One { file \"m.tmx\" }\n";
+    const auto saying = [](const std::string& words) {
+        return level_in_tiled(
+            "<objectgroup><object type='Sign' x='8' y='8'><properties><property name='words' value='" + words +
+            "'/></properties></object></objectgroup>");
+    };
+    const Image typed = Playing(game + "on hud { print(0, 0, \"Ãq\") }", {{"m.tmx", saying("")}}).screen();
+    EXPECT_TRUE(Playing(game, {{"m.tmx", saying("A\u0303q")}}).screen() == typed);
+    const std::string ascii = write_png(squares("k" + std::string(94, 'w')));
+    EXPECT_THAT(compiled(game + "font \"f.png\"", {{"m.tmx", saying("ç")}, {"f.png", ascii}}).messages,
+                AllOf(HasSubstr("m.tmx:3:"), HasSubstr("font has no 'ç'")));
 }
 
 TEST(TiledLevel, TheLegendCanPassOverAClass) {

@@ -151,6 +151,31 @@ TEST(Tiled, RefusesWithThePlaceAndTheCause) {
     EXPECT_THAT(previewed("m.tmj", "{\n\n\"width\": ]"), HasSubstr("m.tmj:3:"));
 }
 
+std::string repeated(const std::string& text, int count) {
+    std::string whole;
+    for (int n = 0; n < count; ++n) whole += text;
+    return whole;
+}
+
+TEST(Tiled, RefusesFilesThatNameEachOther) {
+    EXPECT_THAT(previewed("m.tmx", tmx("", "<tileset firstgid='1' source='m.tmx'/>")), HasSubstr("not a tileset"));
+    const std::string model = "<template><tileset firstgid='1' source='a.tx'/><object template='a.tx'/></template>";
+    EXPECT_THAT(previewed("m.tmx", tmx("<objectgroup><object template='a.tx'/></objectgroup>"), {{"a.tx", model}}),
+                HasSubstr("not a tileset"));
+}
+
+TEST(Tiled, RefusesTooManyOfAnything) {
+    EXPECT_THAT(previewed("m.tmx", tmx(repeated("<objectgroup/>", 1025))), HasSubstr("more than 1024 layers"));
+    EXPECT_THAT(previewed("m.tmx", tmx("", "", repeated("a='' ", 300))), HasSubstr("more than 256 attributes"));
+    EXPECT_THAT(previewed("m.tmj", "{" + repeated("\"a\": 1, ", 300)), HasSubstr("more than 256 attributes"));
+    EXPECT_THAT(previewed("m.tmx", tmx("<group class='" + std::string(300, 'a') + "'/>")),
+                HasSubstr("longer than 256"));
+    const std::string objects = "<objectgroup>" + repeated("<object template='a.tx'/>", 200) + "</objectgroup>";
+    EXPECT_THAT(
+        previewed("m.tmx", tmx(objects), {{"a.tx", "<template><object/></template>" + std::string(1 << 20, ' ')}}),
+        HasSubstr("with their templates filled in"));
+}
+
 TEST(Tiled, RefusesWhatIsPastALimitBeforeUnpackingIt) {
     EXPECT_THAT(
         previewed(

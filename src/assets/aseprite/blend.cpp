@@ -89,14 +89,14 @@ Shade shade_of(Colour colour) { return {colour.red / 255.0, colour.green / 255.0
 
 }  // namespace
 
-Colour blend(int mode, Colour below, Colour top, int opacity) {
-    top.alpha = times(top.alpha, opacity);
-    if (mode == 0) return over(below, top);
-    const Shade mixed = modes[static_cast<std::size_t>(mode)](shade_of(below), shade_of(top));
+Colour Blender::mix(Colour below, Colour top) const {
+    top.alpha = times(top.alpha, opacity_);
+    if (mode_ == 0) return over(below, top);
+    const Shade mixed = modes[static_cast<std::size_t>(mode_)](shade_of(below), shade_of(top));
     // Where nothing lies below, there is nothing to mix with.
-    const auto channel = [&](int own, double mix) {
+    const auto channel = [&](int own, double share) {
         return static_cast<std::uint8_t>(
-            std::lround(own + (std::clamp(mix, 0.0, 1.0) * 255 - own) * below.alpha / 255));
+            std::lround(own + (std::clamp(share, 0.0, 1.0) * 255 - own) * below.alpha / 255));
     };
     return over(below,
                 {channel(top.red, mixed[0]), channel(top.green, mixed[1]), channel(top.blue, mixed[2]), top.alpha});

@@ -54,6 +54,12 @@ public:
         ByteReader in(file);
         read_header(ByteReader(in.take(header_size)));
         while (problem_.empty() && document_.frames.size() < frame_count_) read_frame(in);
+        for (const Frame& frame : document_.frames) {
+            for (const auto& [layer, cel] : frame.cels) {
+                expect(cel.tiles.bytes == 0 || document_.tilesets.contains(document_.layer(layer).tileset),
+                       "a tile map has no tileset");
+            }
+        }
         if (!problem_.empty()) return failure(problem_);
         return std::move(document_);
     }
@@ -63,11 +69,8 @@ private:
         if (problem_.empty()) problem_ = std::move(reason);
     }
     /// Gives the condition back.
-    bool expect(bool condition, std::string_view damage) {
-        if (!condition) {
-            refuse(fmt::format("it is damaged ({}, in frame {}); save it again from Aseprite", damage,
-                               std::max<std::size_t>(document_.frames.size(), 1)));
-        }
+    bool expect(bool condition, std::string_view how) {
+        if (!condition) refuse(damage(how, std::max<std::size_t>(document_.frames.size(), 1)));
         return condition;
     }
     bool within(std::size_t count, std::size_t limit, std::string_view things) {
@@ -146,12 +149,12 @@ private:
         }
         groups_.resize(depth);
         if (depth > 0) {
-            layer.shown = layer.shown && document_.layers[static_cast<std::size_t>(groups_.back())].shown;
+            layer.shown = layer.shown && document_.layer(groups_.back()).shown;
             if (groups_are_drawn_apart_) layer.drawn_in = groups_.back();
         }
         if (layer.is_group) groups_.push_back(static_cast<int>(document_.layers.size()));
         document_.layers.push_back(layer);
-        within(document_.layers.size(), most_aseprite_layers, "layers");
+        within(document_.layers.size(), most_layers, "layers");
         within(groups_.size(), deepest_nesting, "groups inside one another");
     }
 
@@ -190,7 +193,7 @@ private:
             const auto direction = static_cast<Direction>(in.byte());
             const int passes = in.word();
             in.take(10);
-            std::string name = valid_utf8(in.text());
+            std::string name = composed(valid_utf8(in.text()));
             if (!expect(direction <= Direction::ping_pong_reverse, "a bad tag")) return;
             // Aseprite keeps a tag whose frames were all deleted.
             if (first <= last)
@@ -253,6 +256,10 @@ private:
 };
 
 }  // namespace
+
+std::string damage(std::string_view how, std::size_t frame) {
+    return fmt::format("it is damaged ({}, in frame {}); save it again from Aseprite", how, frame);
+}
 
 bool is_aseprite(std::string_view file) {
     ByteReader in(file);

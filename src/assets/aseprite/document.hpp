@@ -29,6 +29,8 @@ struct Grid {
     int height = 0;
     std::string_view data;
     bool compressed = true;
+
+    std::int64_t area() const { return std::int64_t{width} * height; }
 };
 
 /// Which bits of a tile map's entries mean what.
@@ -74,8 +76,17 @@ struct Document {
     std::vector<Frame> frames;
     std::map<std::uint32_t, Tileset> tilesets;
     std::vector<Tag> tags;
+
+    const Layer& layer(int number) const { return layers[static_cast<std::size_t>(number)]; }
+    /// Null if the cel, which is in the layer `number`, holds pixels.
+    const Tileset* tileset_of(const Cel& cel, int number) const {
+        return cel.tiles.bytes == 0 ? nullptr : &tilesets.at(layer(number).tileset);
+    }
 };
 
 Result<Document> parse(std::string_view file);
+
+/// The reason for refusing a damaged file. Frames count from 1.
+std::string damage(std::string_view how, std::size_t frame);
 
 }  // namespace pulo::assets::aseprite

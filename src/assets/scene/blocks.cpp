@@ -3,19 +3,6 @@
 #include "assets/paint.hpp"
 
 namespace pulo::assets {
-namespace {
-
-/// What every target would draw, in a form that compares quickly.
-std::string pixel_bytes(const Art& art) {
-    std::string bytes;
-    for (const Target target : {Target::host, Target::zx, Target::gb}) {
-        const std::vector<Colour>& pixels = art.on(target).image.pixels;
-        bytes.append(reinterpret_cast<const char*>(pixels.data()), pixels.size() * sizeof(Colour));
-    }
-    return bytes;
-}
-
-}  // namespace
 
 Blocks::Blocks(const Stage& stage, const Tiles& tiles, Colour background)
     : stage_(stage), tiles_(tiles), background_(background) {
@@ -62,7 +49,7 @@ std::uint8_t Blocks::cell_for(const Stack& stack, int x, int y) {
         std::erase_if(rest, [&](const Piece& piece) { return tiles_[piece.tile].is_collectable(); });
         cell.behind = cell_for(rest, x, y);
     }
-    CellKey key{pixel_bytes(cell.art), cell.tile, cell.behind};
+    CellKey key{cell.art.pixels(), cell.tile, cell.behind};
     if (const auto known = cell_ids_.find(key); known != cell_ids_.end()) return known->second;
     overflowed_ = overflowed_ || cells_.size() == id_count;
     if (overflowed_) return 0;
@@ -80,9 +67,8 @@ Drawing Blocks::draw(const Stack& stack, int x, int y, Target target) const {
         if (piece.art == nullptr) continue;
         const auto& [whole, from] = piece.art->on(target);
         const Rectangle part{x - piece.x, y - piece.y, cell_size, cell_size};
-        const Image pixels = whole.cropped(part);
-        if (is_invisible(pixels)) continue;
-        paint(cell.image, pixels, 0, 0);
+        if (visible_part(whole, part).empty()) continue;
+        paint(cell.image, whole, -part.x, -part.y);
         cell.origin = {from.span, from.file, from.x + std::max(part.x, 0), from.y + std::max(part.y, 0)};
     }
     return cell;

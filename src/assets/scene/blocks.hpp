@@ -16,6 +16,7 @@ public:
 
     /// The block for each place, row by row. Running out of ids is reported at `span`.
     Bytes cut(const Plan& plan, Span span);
+    bool is_full() const { return overflowed_; }
 
     /// The cells that `cut` made of a plan.
     CellMap cells_of(const Plan& plan, ByteView blocks) const;
@@ -30,7 +31,7 @@ private:
         std::uint8_t behind = 0;
     };
     /// The pixels, the tile, and the cell behind a collectable one.
-    using CellKey = std::tuple<std::string, TileId, int>;
+    using CellKey = std::tuple<std::array<Image, 3>, TileId, int>;
 
     std::uint8_t block_for(const Stack& stack);
     std::uint8_t cell_for(const Stack& stack, int x, int y);

@@ -52,6 +52,14 @@ std::ptrdiff_t most_within(std::span<const Placement> placements, Size size) {
     return most;
 }
 
+/// As in lib/engine/flow.pulo.
+bool is_in_order_of_play(const Stage& stage, const front::Member& level) {
+    for (const std::string_view screen : {"title_level", "game_over_level", "ending_level"}) {
+        if (setting(stage.catalogue.settings, screen).number == level.id) return false;
+    }
+    return has_map(level) && number(level, "aside") == 0 && number(level, "piece") == 0;
+}
+
 }  // namespace
 
 void move_clear_of_walls(const Stage& stage, const Tiles& tiles, std::span<const Size> picture_sizes, Plan& plan) {
@@ -77,7 +85,12 @@ void move_clear_of_walls(const Stage& stage, const Tiles& tiles, std::span<const
     }
 }
 
-void check_crowding(const Stage& stage, std::span<const Placement> placements, Span span) {
+void check_numbers(const Stage& stage, std::span<const Placement> placements, Span span) {
+    if (placements.size() > Plan::most_placed) {
+        return stage.diagnostics.error(
+            span, "this level has {} actors, and the limit is {}; make collectable tiles of some, or split it",
+            placements.size(), Plan::most_placed);
+    }
     const std::int64_t limit = setting(stage.catalogue.settings, "actor_limit").number;
     if (std::ssize(placements) <= limit) return;
     const std::ptrdiff_t most =
@@ -87,6 +100,34 @@ void check_crowding(const Stage& stage, std::span<const Placement> placements, S
                               "this level has {} actors close together, and only {} can be alive at once, so some may "
                               "be missing; raise actor_limit, or make collectable tiles of some",
                               most, limit);
+}
+
+std::uint8_t star_kind(const Stage& stage) {
+    const std::int64_t chosen = setting(stage.catalogue.settings, "star").number;
+    if (chosen != 0) return low_byte(chosen);
+    std::uint8_t first = 0;
+    for (const front::Member& kind : stage.family("actor")) {
+        const bool in_game = kind.span.file != FileId::none &&
+                             !stage.gallery.sources()[kind.span.file].path.starts_with(front::library_prefix);
+        if (in_game && kind.name == "Hero") return kind.id;
+        if (in_game && first == 0) first = kind.id;
+    }
+    return first;
+}
+
+void check_for_hero(const Stage& stage, const front::Member& level, std::span<const Placement> placements) {
+    const std::uint8_t star = star_kind(stage);
+    // After an error the map may be incomplete, and a game that spawns actors may spawn its hero.
+    if (star == 0 || stage.diagnostics.has_errors() || stage.catalogue.names.contains("spawn")) return;
+    const std::string& name = stage.actor(star).name;
+    const bool is_meant = name == "Hero" || setting(stage.catalogue.settings, "star").given;
+    const auto is_star = [&](const Placement& placement) { return placement.kind == star; };
+    if (!is_meant || !is_in_order_of_play(stage, level) || std::any_of(placements.begin(), placements.end(), is_star))
+        return;
+    stage.diagnostics.warning(level.span,
+                              "this level has no {0}, so there is nobody to play; put one in its map, or add a line "
+                              "such as: place {0}, 24, 48",
+                              name);
 }
 
 }  // namespace pulo::assets

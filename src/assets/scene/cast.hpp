@@ -11,7 +11,13 @@ namespace pulo::assets {
 /// that an actor enters, so one that started in a wall would go through it. `picture_sizes` is by a picture's id.
 void move_clear_of_walls(const Stage& stage, const Tiles& tiles, std::span<const Size> picture_sizes, Plan& plan);
 
-/// Warns at `span` if more actors would wake together than `actor_limit` allows.
-void check_crowding(const Stage& stage, std::span<const Placement> placements, Span span);
+/// Reports at `span` if there are more actors than a level holds, or more would wake together than `actor_limit`.
+void check_numbers(const Stage& stage, std::span<const Placement> placements, Span span);
+
+/// The setting `star`; else the game's kind called Hero; else its first kind; else 0.
+std::uint8_t star_kind(const Stage& stage);
+
+/// Warns of a level of play that lacks the game's hero.
+void check_for_hero(const Stage& stage, const front::Member& level, std::span<const Placement> placements);
 
 }  // namespace pulo::assets

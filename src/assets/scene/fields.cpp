@@ -35,10 +35,15 @@ Result<std::string> number_literal(const NumberType& type, std::string_view text
     return failure(fmt::format("a {}number from {} to {}", type.steps > 1 ? "" : "whole ", type.least, type.most));
 }
 
+bool holds_text(const front::Field& field) { return field.type == "text" || field.type == "u8[]"; }
+
 Result<std::string> text_literal(std::string_view text) {
+    constexpr std::size_t longest_text = 4096;
+    if (text.size() > longest_text) return failure(fmt::format("a text of at most {} bytes", longest_text));
     std::string literal = "\"";
     for (const char32_t c : code_points(text)) {
-        if (c > 0xFF) return failure("a text of Latin-1 characters");
+        if (c > 0xFF)
+            return failure(fmt::format("a text, which cannot hold '{}' (U+{:04X})", to_utf8(c), std::uint32_t{c}));
         literal += fmt::format("\\x{:02x}", static_cast<int>(c));
     }
     return literal + "\"";
@@ -48,7 +53,7 @@ Result<std::string> literal_for(const Stage& stage, const front::Field& field, c
     for (const NumberType& type : number_types) {
         if (type.name == field.type) return number_literal(type, text);
     }
-    if (field.type == "text" || field.type == "u8[]") return text_literal(text);
+    if (holds_text(field)) return text_literal(text);
     std::vector<std::string> names;
     for (const std::string& name : field.type == "bool" ? std::vector<std::string>{"false", "true"} : field.values) {
         if (name == text) return field.type == "bool" ? text : fmt::format("{}.{}", field.type, text);
@@ -65,9 +70,8 @@ Result<std::string> literal_for(const Stage& stage, const front::Field& field, c
 
 }  // namespace
 
-std::vector<std::string> assignments_for(const Stage& stage, const front::Member& kind,
-                                         const tiled::Properties& properties) {
-    std::vector<std::string> assignments;
+void set_fields(const Stage& stage, const tiled::Properties& properties, Placement& placement) {
+    const front::Member& kind = stage.actor(placement.kind);
     for (const auto& [name, property] : properties) {
         const auto field = std::find_if(kind.fields.begin(), kind.fields.end(),
                                         [&name = name](const front::Field& one) { return one.name == name; });
@@ -80,15 +84,15 @@ std::vector<std::string> assignments_for(const Stage& stage, const front::Member
                 hint = "; that is a setting, which is the same for all of them, so make a kind of actor for each value";
             stage.diagnostics.warning(property.span, "{} has no variable '{}', so this property does nothing{}",
                                       kind.name, name, hint);
-        } else if (const Result<std::string> literal = literal_for(stage, *field, property.value)) {
-            assignments.push_back(fmt::format("{}(placed).{} = {}", field->owner, name, *literal));
+        } else if (const Result<std::string> literal = literal_for(stage, *field, composed(property.value))) {
+            placement.assignments.push_back(fmt::format("{}(placed).{} = {}", field->owner, name, *literal));
+            if (holds_text(*field)) placement.texts.push_back({code_points(composed(property.value)), property.span});
         } else {
             stage.diagnostics.error(property.span,
-                                    "the property '{}' is '{}', and {}'s variable is {}; change it in Tiled", name,
+                                    "the property '{}' is '{:.80}', and {}'s variable is {}; change it in Tiled", name,
                                     property.value, kind.name, literal.error());
         }
     }
-    return assignments;
 }
 
 }  // namespace pulo::assets

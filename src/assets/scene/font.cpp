@@ -1,5 +1,7 @@
 #include "assets/scene/font.hpp"
 
+#include <set>
+
 #include "base/text.hpp"
 
 namespace pulo::assets {
@@ -25,11 +27,12 @@ Glyph glyph_in(const Image& image, Colour paper, int character) {
     return glyph;
 }
 
-std::u32string characters_in_use(const Stage& stage) {
+std::set<char32_t> characters_in_use(const Stage& stage, std::span<const MapText> texts) {
     std::u32string wanted = U" 0123456789" + stage.catalogue.characters;
     wanted += code_points(setting(stage.catalogue.settings, "title").text);
     for (const front::Member& level : stage.family("level")) wanted += code_points(setting(level, "name").text);
-    return wanted;
+    for (const MapText& text : texts) wanted += text.characters;
+    return {wanted.begin(), wanted.end()};
 }
 
 const Sheet* font_sheet(const Stage& stage) {
@@ -45,12 +48,12 @@ const Sheet* font_sheet(const Stage& stage) {
 
 }  // namespace
 
-Font read_font(const Stage& stage) {
+Font read_font(const Stage& stage, std::span<const MapText> texts) {
     const Sheet* sheet = font_sheet(stage);
     if (sheet == nullptr) return {U" ", {Glyph{' '}}};
     const Frames drawn{&sheet->art, {cell_size, cell_size}};
     const Colour paper = sheet->art.common.image.at(0, 0);
-    const std::u32string wanted = characters_in_use(stage);
+    const std::set<char32_t> wanted = characters_in_use(stage, texts);
 
     Font font{U"\n"};
     for (int n = 0; n < std::min(drawn.count(), character_count); ++n) {
@@ -58,12 +61,18 @@ Font read_font(const Stage& stage) {
         const bool is_space = glyph.character == ' ' || glyph.character == no_break_space;
         if (glyph.rows == Glyph{}.rows && !is_space) continue;
         font.characters += glyph.character;
-        if (wanted.find(glyph.character) != std::u32string::npos) font.in_use.push_back(glyph);
+        if (wanted.contains(glyph.character)) font.in_use.push_back(glyph);
     }
     // Numbers are printed without any text that the compiler could check.
     if (font.characters.find(U"0123456789") == std::u32string::npos) {
         stage.diagnostics.error(setting(stage.catalogue.settings, "font").span,
                                 "this font lacks a digit; its characters start with the space, so '0' is the 17th");
+    }
+    for (const auto& [characters, span] : texts) {
+        const std::size_t at = characters.find_first_not_of(font.characters);
+        if (at == std::u32string::npos) continue;
+        stage.diagnostics.error(span, "the game's font has no '{}' (U+{:04X}); change this text in Tiled",
+                                to_utf8(characters[at]), static_cast<std::uint32_t>(characters[at]));
     }
     return font;
 }

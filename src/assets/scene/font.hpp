@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "assets/scene/stage.hpp"
+#include "assets/scene/plan.hpp"
 
 namespace pulo::assets {
 
@@ -12,7 +12,7 @@ struct Font {
     std::vector<Glyph> in_use;
 };
 
-/// The game's font, or Pulo's own.
-Font read_font(const Stage& stage);
+/// The game's font, or Pulo's own. It reports any character of the maps' texts that it lacks.
+Font read_font(const Stage& stage, std::span<const MapText> texts);
 
 }  // namespace pulo::assets

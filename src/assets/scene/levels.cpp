@@ -14,8 +14,8 @@ constexpr std::size_t longest_list = 128;
 constexpr std::size_t longest_repeat = 129;
 constexpr std::size_t repeat_bias = 126;
 
-constexpr std::size_t most_placed = 255;
 constexpr std::size_t most_level_bytes = 0x7FFF;
+constexpr int largest_array = 0xFFFF;
 constexpr int narrowest_stride = 32;
 /// Pixels beyond the view that the ring of cells must hold, in a game with sides and in an endless one.
 constexpr int ring_margin = 64;
@@ -47,9 +47,11 @@ public:
         widths_.front() = stage_.view.width;
         heights_.front() = stage_.view.height;
         for (const front::Member& level : stage_.family("level")) {
-            art_.levels.push_back(add(plan_level(stage_, tiles_, level), level.span));
+            art_.levels.push_back(add(plan_of(level), level.span));
             credits_.push_back({"levels", level.name, runs_.size() - starts_.back()});
-            art_.levels.back().piece = setting(level.settings, "piece").number != 0;
+            art_.levels.back().piece = number(level, "piece") != 0;
+            art_.levels.back().name = level.name;
+            art_.levels.back().span = level.span;
         }
         first_placements_.push_back(placements_.size());
         write_tile_blocks(tables);
@@ -67,7 +69,17 @@ public:
         write_placements(tables);
     }
 
+    MapNeeds needs;
+
 private:
+    /// Once the game has run out of room, its other levels are not read.
+    Plan plan_of(const front::Member& level) {
+        if (are_runs_full_ || blocks_.is_full()) return {{}, stage_.tile_size};
+        Plan plan = plan_level({stage_, tiles_, atlas_, level, needs.members});
+        check_for_hero(stage_, level, plan.placements);
+        return plan;
+    }
+
     CellMap add(Plan plan, Span span) {
         const Bytes blocks = blocks_.cut(plan, span);
         CellMap cells = blocks_.cells_of(plan, blocks);
@@ -81,20 +93,15 @@ private:
 
     void add_cast(Plan& plan, Span span) {
         std::vector<Placement>& placed = plan.placements;
-        if (placed.size() > most_placed) {
-            stage_.diagnostics.error(
-                span, "this level has {} actors, and the limit is {}; make collectable tiles of some, or split it",
-                placed.size(), most_placed);
-            placed.resize(most_placed);
-        } else {
-            check_crowding(stage_, placed, span);
-        }
+        check_numbers(stage_, placed, span);
+        placed.resize(std::min(placed.size(), Plan::most_placed));
         move_clear_of_walls(stage_, tiles_, picture_sizes_, plan);
         std::stable_sort(placed.begin(), placed.end(),
                          [](const Placement& a, const Placement& b) { return a.x < b.x; });
         first_placements_.push_back(placements_.size());
         most_placements_ = std::max(most_placements_, std::ssize(placed));
         placements_.insert(placements_.end(), placed.begin(), placed.end());
+        for (const Placement& one : placed) needs.texts.insert(needs.texts.end(), one.texts.begin(), one.texts.end());
         cast_checksums_.push_back(checksum_of(placed));
     }
 
@@ -122,6 +129,7 @@ private:
         if (runs_.size() + runs.size() <= most_level_bytes) {
             runs_.insert(runs_.end(), runs.begin(), runs.end());
         } else {
+            are_runs_full_ = true;
             stage_.diagnostics.error(
                 span, "with this level the maps take {} bytes, and the limit is {}; make them smaller or plainer",
                 runs_.size() + runs.size(), most_level_bytes);
@@ -148,8 +156,7 @@ private:
     void write_which_have_maps(PuloText& tables) const {
         std::vector<std::string> truths{"false"};
         for (const front::Member& level : stage_.family("level")) {
-            truths.emplace_back(setting(level, "map").text.empty() && setting(level, "file").text.empty() ? "false"
-                                                                                                          : "true");
+            truths.emplace_back(has_map(level) ? "true" : "false");
         }
         tables.list("level_has_map", "bool", truths);
     }
@@ -159,7 +166,7 @@ private:
         const front::Setting& endless = setting(stage_.catalogue.settings, "endless");
         int needed = std::max(widest, stage_.view.width + ring_margin);
         if (endless.number != 0) needed = widest + stage_.view.width + endless_margin;
-        if (needed > Plan::longest_side) {
+        if (needed > Plan::longest_side && widest > widths_.front()) {
             const auto level =
                 static_cast<std::size_t>(std::find(widths_.begin(), widths_.end(), widest) - widths_.begin());
             stage_.diagnostics.error(stage_.family("level")[level - 1].span,
@@ -168,8 +175,11 @@ private:
         }
         const int columns = std::clamp(pieces_in(needed, cell_size), narrowest_stride, Plan::longest_side / cell_size);
         const int highest = *std::max_element(heights_.begin(), heights_.end());
-        tables.constant("map_stride", std::bit_ceil(static_cast<unsigned>(columns)));
-        tables.constant("map_rows", pieces_in(highest, stage_.tile_size) * stage_.tile_size / cell_size);
+        art_.map_stride = static_cast<int>(std::bit_ceil(static_cast<unsigned>(columns)));
+        art_.map_rows = pieces_in(highest, stage_.tile_size) * stage_.tile_size / cell_size;
+        check_map_size(art_, largest_array, "a game", stage_.diagnostics);
+        tables.constant("map_stride", art_.map_stride);
+        tables.constant("map_rows", art_.map_rows);
     }
 
     void write_placements(PuloText& tables) const {
@@ -202,7 +212,9 @@ private:
     SceneArt& art_;
     Tiles tiles_;
     Blocks blocks_;
+    tiled::Atlas atlas_{stage_.gallery};
     Bytes runs_;
+    bool are_runs_full_ = false;
     std::vector<Credit> credits_;
     std::vector<Placement> placements_;
     std::ptrdiff_t most_placements_ = 1;
@@ -217,8 +229,10 @@ private:
 
 }  // namespace
 
-void pack_levels(const Stage& stage, std::span<const Size> picture_sizes, PuloText& tables, SceneArt& art) {
-    LevelPacker(stage, picture_sizes, art).pack(tables);
+MapNeeds pack_levels(const Stage& stage, std::span<const Size> picture_sizes, PuloText& tables, SceneArt& art) {
+    LevelPacker packer(stage, picture_sizes, art);
+    packer.pack(tables);
+    return std::move(packer.needs);
 }
 
 Bytes pack_runs(ByteView blocks) {

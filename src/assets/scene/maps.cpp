@@ -37,7 +37,7 @@ std::optional<Plan> LevelSource::start_plan(std::int64_t width, std::int64_t hei
     }
     Plan plan({static_cast<int>(width), static_cast<int>(height)}, size);
     const Tile& backdrop = tiles[static_cast<TileId>(number(level, "backdrop"))];
-    for (int y = 0; backdrop.art && y < plan.area().height; y += backdrop.size.height) {
+    for (int y = 0; backdrop.art && !plan.is_overfull() && y < plan.area().height; y += backdrop.size.height) {
         for (int x = 0; x < plan.area().width; x += backdrop.size.width) {
             plan.lay(&*backdrop.art, {x, y, backdrop.size.width, backdrop.size.height});
         }
@@ -45,19 +45,21 @@ std::optional<Plan> LevelSource::start_plan(std::int64_t width, std::int64_t hei
     return plan;
 }
 
-Plan plan_level(const Stage& stage, const Tiles& tiles, const front::Member& level) {
-    const LevelSource source{stage, tiles, level, Legend(stage, level)};
+Plan plan_level(const LevelSource& source) {
+    const Stage& stage = source.stage;
+    const front::Member& level = source.level;
     const front::Setting& map = setting(level, "map");
     std::optional<Plan> plan = plan_file(source, names_a_file(map) ? map : setting(level, "file"));
     if (!map.text.empty() && !names_a_file(map)) lay_text_map(source, map, plan);
-    if (!plan) plan = source.start_plan(stage.view.width, stage.view.height, level.span);
-    assert(plan);
-    if (plan->is_overfull()) {
+    if (plan && plan->is_overfull()) {
         stage.diagnostics.error(level.span,
-                                "this level lays more than {} tiles over one another, which is the limit; "
+                                "this level lays more than {} tiles and actors over one another, which is the limit; "
                                 "merge some of its layers",
                                 Plan::most_pieces);
+        plan.reset();
     }
+    if (!plan) plan = source.start_plan(stage.view.width, stage.view.height, level.span);
+    if (!plan) return {{}, stage.tile_size};  // the library refuses such a view
     for (const front::Setting& place : setting(level, "place").items) {
         if (place.items.size() != 3 || place.items[0].number == 0) continue;
         plan->place(low_byte(place.items[0].number),

@@ -5,6 +5,7 @@
 
 #include "assets/scene/legend.hpp"
 #include "assets/scene/tiles.hpp"
+#include "assets/tiled/atlas.hpp"
 
 namespace pulo::assets {
 
@@ -12,8 +13,11 @@ namespace pulo::assets {
 struct LevelSource {
     const Stage& stage;
     const Tiles& tiles;
+    tiled::Atlas& atlas;
     const front::Member& level;
-    Legend legend;
+    /// Gains the library's members that a map names, but that are not in use yet.
+    std::set<std::string, std::less<>>& wanted;
+    Legend legend{stage, level};
 
     /// A plan with only the level's backdrop in it. Nothing, with an error at `span`, if it would be too large.
     std::optional<Plan> start_plan(std::int64_t width, std::int64_t height, Span span) const;
@@ -26,6 +30,6 @@ std::optional<Plan> plan_picture_map(const LevelSource& source, const front::Set
 std::optional<Plan> plan_tiled_map(const LevelSource& source, const front::Setting& file);
 
 /// Everything in a level. After an error, as much as could be read.
-Plan plan_level(const Stage& stage, const Tiles& tiles, const front::Member& level);
+Plan plan_level(const LevelSource& source);
 
 }  // namespace pulo::assets

@@ -14,9 +14,9 @@ std::map<Image, Meaning> meanings_by_pixels(const LevelSource& source) {
     const Frames tiles{&sheet->art, {stage.tile_size, stage.tile_size}};
     if (!stage.has_frame(tiles, 0, file.span)) return meanings;
     for (int n = 0; n < tiles.count(); ++n) {
-        const Image pixels = tiles[n].common.image;
         const std::optional<Meaning> meaning = source.legend.find_number(n);
         if (!meaning) continue;
+        const Image pixels = tiles[n].common.image;
         meanings.insert_or_assign(pixels, *meaning);
         meanings.try_emplace(pixels.flipped({.horizontal = true}), *meaning);
     }
@@ -45,6 +45,7 @@ std::optional<Plan> plan_picture_map(const LevelSource& source, const front::Set
     if (!plan) return std::nullopt;
 
     const std::map<Image, Meaning> meanings = meanings_by_pixels(source);
+    std::map<std::array<Image, 3>, const Art*> pieces;  // so that places which look alike are cut up only once
     bool any_matched = false;
     for (int y = 0; y < whole.height(); y += size) {
         for (int x = 0; x < width; x += size) {
@@ -56,7 +57,9 @@ std::optional<Plan> plan_picture_map(const LevelSource& source, const front::Set
             if (meaning.kind != 0) {
                 plan->place(meaning.kind, where);
             } else {
-                plan->lay(plan->keep(std::move(piece)), where, meaning.tile);
+                const auto [known, is_new] = pieces.try_emplace(piece.pixels());
+                if (is_new) known->second = plan->keep(std::move(piece));
+                plan->lay(known->second, where, meaning.tile);
             }
         }
     }

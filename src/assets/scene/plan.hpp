@@ -27,18 +27,27 @@ using Stack = std::vector<Piece>;
 /// The foremost tile with a behaviour decides a place.
 TileId behaviour_of(const Stack& stack);
 
+/// A text that a map gives to the game, which may print it.
+struct MapText {
+    std::u32string characters;
+    Span span;
+};
+
 struct Placement {
     std::uint8_t kind = 0;
     int x = 0;  ///< of the middle of its feet
     int y = 0;
     std::vector<std::string> assignments;  ///< Pulo statements that set the variables of `placed`
+    std::vector<MapText> texts;            ///< that those hold
 };
 
 class Plan {
 public:
     /// A map is at most this many pixels on a side.
     static constexpr int longest_side = 256 * cell_size;
-    /// Pieces in all of its places.
+    /// Actors that it may place.
+    static constexpr std::size_t most_placed = 255;
+    /// Pieces in all of its places, and actors, past which it takes no more.
     static constexpr std::size_t most_pieces = std::size_t{1} << 20;
 
     /// Enough empty places to cover `size`.
@@ -51,7 +60,7 @@ public:
     /// Row by row.
     const std::vector<Stack>& places() const { return places_; }
     const Stack& at(int column, int row) const { return places_[place_at(column, row)]; }
-    bool is_overfull() const { return pieces_ > most_pieces; }
+    bool is_overfull() const { return pieces_ + placements.size() > most_pieces; }
 
     /// Holds art for as long as the plan lasts.
     const Art* keep(Art art) { return &kept_.emplace_back(std::move(art)); }

@@ -42,7 +42,7 @@ Size natural_frame_size(const Sheet& sheet) {
 std::vector<int> all_frames(const Sheet& sheet, const Frames& frames) {
     int count = frames.count();
     const bool has_rows = sheet.art.height() > frames.size.height;
-    while (has_rows && count > 1 && is_invisible(frames[count - 1].common.image)) --count;
+    while (has_rows && count > 1 && frames.drawn_part(count - 1).empty()) --count;
     std::vector<int> numbers(static_cast<std::size_t>(count));
     std::iota(numbers.begin(), numbers.end(), 0);
     return numbers;
@@ -98,7 +98,7 @@ private:
         const Span span = setting(picture, "file").span;
         if (!chosen || !has_room(chosen->frames.size() * (number(picture, "then_mirrored") != 0 ? 2 : 1), span))
             return std::nullopt;
-        const Result<std::vector<Pose>> poses = trim(*frames, chosen->frames);
+        const Result<std::vector<Pose>> poses = trimmer_.trim(*frames, chosen->frames);
         if (!poses) {
             stage_.diagnostics.error(
                 span, "in '{0}', {1}, and the limit is {2} by {2}; draw it smaller, or cut it up with 'size'", path,
@@ -108,8 +108,7 @@ private:
         add_steps(picture, *poses, *chosen,
                   keeps_own_frames(*sheet, *frames) ? sheet->milliseconds : std::vector<int>());
         const Art& first = poses->front().art;
-        if (is_opaque(sheet->art.common.image) && needs_key_colour(first.common.image) &&
-            !setting(picture, "key_colour").given) {
+        if (sheet->is_opaque && needs_key_colour(first.common.image) && !setting(picture, "key_colour").given) {
             stage_.diagnostics.warning(span,
                                        "'{0}' has no transparent pixels, so it is drawn in a box; declare a picture "
                                        "with key_colour \"{1}\", or with key_colour \"\" to keep the box",
@@ -231,6 +230,7 @@ private:
     }
 
     const Stage& stage_;
+    Trimmer trimmer_;
     std::vector<Art> frames_;
     std::map<std::array<Image, 3>, std::uint8_t> ids_;
     std::vector<Step> steps_{Step{}};

@@ -3,12 +3,6 @@
 #include "assets/paint.hpp"
 
 namespace pulo::assets {
-namespace {
-
-/// What artists put behind a picture that has no transparency: magenta, and GB Studio's green.
-constexpr std::array usual_keys = {rgb(0xFF00FF), rgb(0x65FF00)};
-
-}  // namespace
 
 const front::Setting& setting(const front::Settings& settings, std::string_view name) {
     static const front::Setting blank;
@@ -22,6 +16,10 @@ const front::Setting& setting(const front::Member& member, std::string_view name
 
 int number(const front::Member& member, std::string_view name) {
     return static_cast<int>(setting(member, name).number);
+}
+
+bool has_map(const front::Member& level) {
+    return !setting(level, "map").text.empty() || !setting(level, "file").text.empty();
 }
 
 std::string quoted_list(std::span<const std::string> words) {
@@ -39,9 +37,17 @@ Size size_in(const front::Setting& record) {
     return {static_cast<int>(record.items[0].number), static_cast<int>(record.items[1].number)};
 }
 
-Art Frames::operator[](int frame) const {
+Rectangle Frames::place_of(int frame) const {
     const int columns = whole->width() / size.width;
-    return whole->cropped({frame % columns * size.width, frame / columns * size.height, size.width, size.height});
+    return {frame % columns * size.width, frame / columns * size.height, size.width, size.height};
+}
+
+Rectangle Frames::drawn_part(int frame) const {
+    const Rectangle place = place_of(frame);
+    Rectangle part = visible_part(whole->common.image, place);
+    if (whole->zx) part = united(part, visible_part(whole->zx->image, place));
+    if (whole->gb) part = united(part, visible_part(whole->gb->image, place));
+    return part.empty() ? part : Rectangle{part.x - place.x, part.y - place.y, part.width, part.height};
 }
 
 // The library refuses a wrong tile size or view. Here they only have to be usable.
@@ -75,24 +81,15 @@ const Sheet* Stage::sheet_named(const front::Setting& file) const {
 const Sheet* Stage::sheet_of(const front::Member& member, const std::string& path) const {
     const Span span = setting(member, "file").span;
     const std::string file = gallery.resolve(span, path);
-    const Sheet* plain = gallery.sheet(file, span);
-    if (plain == nullptr) return nullptr;
-    const Image& image = plain->art.common.image;
-    const auto holds = [&](Colour colour) {
-        return std::find(image.pixels.begin(), image.pixels.end(), colour) != image.pixels.end();
-    };
-
     const front::Setting& key_setting = setting(member, "key_colour");
-    if (const std::optional<Colour> key = colour_in(key_setting)) {
-        if (!holds(*key)) {
-            diagnostics.warning(key_setting.span, "'{}' has no pixel of this colour; its top left one is \"{}\"", file,
-                                colour_name(image.at(0, 0)));
-        }
-        return gallery.sheet(file, span, key);
+    if (!key_setting.given && key_setting.text.empty()) return gallery.sheet_without_usual_key(file, span);
+    const std::optional<Colour> key = colour_in(key_setting);
+    const Sheet* sheet = gallery.sheet(file, span, key);
+    if (sheet != nullptr && key && !sheet->has_key) {
+        diagnostics.warning(key_setting.span, "'{}' has no pixel of this colour; its top left one is \"{}\"", file,
+                            colour_name(sheet->art.common.image.at(0, 0)));
     }
-    const bool may_guess = !key_setting.given && is_opaque(image);
-    const auto* usual = may_guess ? std::find_if(usual_keys.begin(), usual_keys.end(), holds) : usual_keys.end();
-    return usual == usual_keys.end() ? plain : gallery.sheet(file, span, *usual);
+    return sheet;
 }
 
 bool Stage::has_frame(const Frames& frames, std::int64_t frame, Span span) const {

@@ -18,6 +18,9 @@ const front::Setting& setting(const front::Settings& settings, std::string_view 
 const front::Setting& setting(const front::Member& member, std::string_view name);
 int number(const front::Member& member, std::string_view name);
 
+/// False for a level that only holds settings for others.
+bool has_map(const front::Member& level);
+
 /// "'a', 'b' and 'c'", cut short if there are many.
 std::string quoted_list(std::span<const std::string> words);
 
@@ -39,7 +42,10 @@ struct Frames {
     Size size;
 
     int count() const { return (whole->width() / size.width) * (whole->height() / size.height); }
-    Art operator[](int frame) const;
+    Rectangle place_of(int frame) const;
+    Art operator[](int frame) const { return whole->cropped(place_of(frame)); }
+    /// The least rectangle within a frame that holds what any machine shows.
+    Rectangle drawn_part(int frame) const;
 };
 
 struct Stage {

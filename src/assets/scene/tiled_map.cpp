@@ -4,12 +4,16 @@
 #include "assets/paint.hpp"
 #include "assets/scene/fields.hpp"
 #include "assets/scene/maps.hpp"
+#include "assets/tiled/map_reader.hpp"
 #include "assets/tiled/mixing.hpp"
 #include "assets/tiled/stamps.hpp"
 #include "base/text.hpp"
 
 namespace pulo::assets {
 namespace {
+
+/// More than a list of messages shows.
+constexpr std::size_t most_unknown_classes = 50;
 
 /// In the map's pixels. An infinite map is cut down to what it holds.
 Rectangle level_area(const tiled::Map& map) {
@@ -53,7 +57,10 @@ public:
             }
             faded_.clear();
             meanings_.clear();
-            stamper_.each_stamp(layer, area_, [&](const tiled::Stamp& stamp) { lay_stamp(layer, stamp, of_layer); });
+            stamper_.each_stamp(layer, area_, [&](const tiled::Stamp& stamp) {
+                lay_stamp(layer, stamp, of_layer);
+                return !plan_.is_overfull();
+            });
             for (const tiled::Object& object : layer.objects) lay_object(layer, object, of_layer);
         }
     }
@@ -131,7 +138,7 @@ private:
     void add_actor(std::uint8_t kind, Rectangle area, const tiled::Properties& properties, Span span = {}) {
         const front::Member& member = source_.stage.actor(kind);
         Placement& placement = plan_.place(kind, in_level(area));
-        placement.assignments = assignments_for(source_.stage, member, properties);
+        if (plan_.placements.size() <= Plan::most_placed) set_fields(source_.stage, properties, placement);
         if (span.file != FileId::none &&
             !Rectangle{0, 0, area_.width + 1, area_.height + 1}.contains(placement.x, placement.y)) {
             diagnostics_.error(span, "this {} stands outside the map; move it in", member.name);
@@ -153,7 +160,8 @@ private:
     std::optional<Meaning> meaning_of_class(const std::string& name, Span span) {
         if (name.empty()) return std::nullopt;
         const std::optional<Meaning> meaning = source_.legend.find_class(name);
-        if (!meaning && unknown_classes_.insert(name).second) {
+        if (!meaning && unknown_classes_.size() < most_unknown_classes && unknown_classes_.insert(name).second) {
+            if (source_.stage.catalogue.spare.contains(lower_case(name))) source_.wanted.insert(lower_case(name));
             std::string hint = did_you_mean(name, source_.legend.classes());
             if (hint.empty())
                 hint = fmt::format("; declare one, or say in the legend what it is, as in \"{0}\" wall or \"{0}\" none",
@@ -184,7 +192,7 @@ private:
 std::optional<Plan> plan_tiled_map(const LevelSource& source, const front::Setting& file) {
     const Stage& stage = source.stage;
     const std::optional<tiled::Map> map =
-        tiled::read_map(stage.gallery, stage.gallery.resolve(file.span, file.text), file.span);
+        tiled::read_map(source.atlas, stage.gallery.resolve(file.span, file.text), file.span);
     if (!map) return std::nullopt;
     if (map->tile_width % stage.tile_size != 0 || map->tile_height % stage.tile_size != 0) {
         const bool fits_cells = map->tile_width % cell_size == 0 && map->tile_height % cell_size == 0;

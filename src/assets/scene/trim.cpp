@@ -1,34 +1,23 @@
 #include "assets/scene/trim.hpp"
 
 namespace pulo::assets {
-namespace {
 
-/// The least rectangle that holds what any machine shows.
-Rectangle drawn_part(const Art& art) {
-    Rectangle part;
-    for (const Image& image : art.pixels()) {
-        for (int y = 0; y < image.height; ++y) {
-            for (int x = 0; x < image.width; ++x) {
-                if (image.at(x, y).alpha != 0) part = united(part, {x, y, 1, 1});
-            }
-        }
-    }
-    return part;
+const std::vector<Rectangle>& Trimmer::drawn_parts(const Frames& frames) {
+    const auto [entry, is_new] = drawn_parts_.try_emplace({frames.whole, frames.size.width, frames.size.height});
+    for (int frame = 0; is_new && frame < frames.count(); ++frame) entry->second.push_back(frames.drawn_part(frame));
+    return entry->second;
 }
 
-}  // namespace
-
-Result<std::vector<Pose>> trim(const Frames& frames, std::span<const int> chosen) {
+Result<std::vector<Pose>> Trimmer::trim(const Frames& frames, std::span<const int> chosen) {
     std::vector<Pose> poses;
     const auto [canvas_width, canvas_height] = frames.size;
     if (canvas_width <= largest_frame && canvas_height <= largest_frame) {
         for (const int frame : chosen) poses.push_back({frames[frame]});
         return poses;
     }
-    std::vector<Rectangle> parts;
+    const std::vector<Rectangle>& parts = drawn_parts(frames);
     int ground = 1;
-    for (int frame = 0; frame < frames.count(); ++frame)
-        ground = std::max(ground, parts.emplace_back(drawn_part(frames[frame])).bottom());
+    for (const Rectangle part : parts) ground = std::max(ground, part.bottom());
 
     const int middle = canvas_width / 2;
     Size size{2, 1};
@@ -47,7 +36,13 @@ Result<std::vector<Pose>> trim(const Frames& frames, std::span<const int> chosen
         const Rectangle part = parts[static_cast<std::size_t>(frame)];
         const int centred = middle - size.width / 2;
         const int left = part.empty() ? centred : std::clamp(centred, part.right() - size.width, part.x);
-        poses.push_back({frames[frame].cropped({left, ground - size.height, size.width, size.height}), left - centred});
+        // In two steps, so that nothing comes from the frame beside it.
+        const Rectangle place = frames.place_of(frame);
+        const Rectangle wanted{place.x + left, place.y + ground - size.height, size.width, size.height};
+        const Rectangle own = overlap(wanted, place);
+        const Art art =
+            frames.whole->cropped(own).cropped({wanted.x - own.x, wanted.y - own.y, size.width, size.height});
+        poses.push_back({art, left - centred});
     }
     return poses;
 }

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "base/files.hpp"
+#include "assets/limits.hpp"
 #include "base/text.hpp"
 
 namespace pulo::assets {
@@ -14,6 +14,7 @@ namespace {
 constexpr int lowest_octave = 2;
 constexpr int highest_pitch = 71;
 constexpr int most_steps = 4096;
+constexpr int most_mistakes = 20;
 constexpr std::string_view one_letter_words = "-.|()";
 constexpr std::string_view word_ends = " \t\r-.|(),:";
 constexpr std::string_view scale = "c.d.ef.g.a.b";
@@ -81,22 +82,41 @@ std::optional<int> whole_number(std::string_view digits) {
 
 struct Word {
     std::string text;  ///< in lower case
-    std::string written;
-    Span span;
+    std::string_view written;
+    std::size_t row = 0;
+    std::size_t column = 0;
 };
 
-/// Points at the word itself where the source has it as written, and otherwise at its line or its setting.
-Span span_of_word(const front::Setting& setting, std::size_t row, std::size_t column, std::string_view word,
-                  const Sources& sources) {
-    const bool has_line = row < setting.lines.size();
-    const Span around = has_line ? setting.lines[row] : setting.span;
-    if (around.file == FileId::none) return around;
-    const std::string_view text = sources.text(around);
-    const std::size_t found = text.find(word, (has_line ? 0 : text.find('"') + 1) + column);
-    if (found == std::string_view::npos) return around;
-    const auto begin = static_cast<std::uint32_t>(around.begin + found);
-    return {around.file, begin, static_cast<std::uint32_t>(begin + word.size())};
-}
+/// Reports mistakes in one `notes`.
+class Critic {
+public:
+    Critic(const front::Setting& notes, const Sources& sources, Diagnostics& diagnostics)
+        : notes_(notes), sources_(sources), diagnostics_(diagnostics) {}
+
+    void refuse(const Word& word, const std::string& reason) {
+        if (++mistakes_ <= most_mistakes) diagnostics_.error(span_of(word), "{}", reason);
+    }
+    bool is_content() const { return mistakes_ == 0; }
+    bool has_given_up() const { return mistakes_ >= most_mistakes; }
+
+private:
+    /// Points at the word itself where the source has it as written, and otherwise at its line or its setting.
+    Span span_of(const Word& word) const {
+        const bool has_line = word.row < notes_.lines.size();
+        const Span around = has_line ? notes_.lines[word.row] : notes_.span;
+        if (around.file == FileId::none) return around;
+        const std::string_view text = sources_.text(around);
+        const std::size_t found = text.find(word.written, (has_line ? 0 : text.find('"') + 1) + word.column);
+        if (found == std::string_view::npos) return around;
+        const auto begin = static_cast<std::uint32_t>(around.begin + found);
+        return {around.file, begin, static_cast<std::uint32_t>(begin + word.written.size())};
+    }
+
+    const front::Setting& notes_;
+    const Sources& sources_;
+    Diagnostics& diagnostics_;
+    int mistakes_ = 0;
+};
 
 std::size_t end_of_word(std::string_view line, std::size_t begin) {
     const std::size_t end = std::min(line.find_first_of(word_ends, begin), line.size());
@@ -105,22 +125,28 @@ std::size_t end_of_word(std::string_view line, std::size_t begin) {
     return stands_alone || line[end] == ':' ? end + 1 : end;
 }
 
-std::vector<Word> split_words(const front::Setting& setting, const Sources& sources) {
-    std::vector<Word> words;
-    std::string_view rest = setting.text;
+template <class Take>
+void each_word(std::string_view rest, const Critic& critic, Take take) {
     for (std::size_t row = 0; !rest.empty(); ++row) {
         const std::string_view whole_line = rest.substr(0, rest.find('\n'));
         rest.remove_prefix(std::min(whole_line.size() + 1, rest.size()));
         const std::string_view line = whole_line.substr(0, whole_line.find("//"));
-        for (std::size_t at = 0; at < line.size();) {
+        for (std::size_t at = 0; at < line.size() && !critic.has_given_up();) {
             const std::size_t end = end_of_word(line, at);
             const std::string_view word = line.substr(at, end - at);
-            if (!word.empty())
-                words.push_back({lower_case(word), std::string(word), span_of_word(setting, row, at, word, sources)});
+            if (!word.empty()) take(Word{lower_case(word), word, row, at});
             at = std::max(end, at + 1);
         }
     }
-    return words;
+}
+
+/// Notes that were pasted from a page may hold spaces, dashes and signs that only look right.
+Result<void> check_characters(const Word& word) {
+    if (std::all_of(word.text.begin(), word.text.end(), [](unsigned char c) { return c <= '~'; })) return {};
+    const std::u32string characters = code_points(word.written);
+    const char32_t stranger = *std::max_element(characters.begin(), characters.end());
+    return failure(fmt::format("'{}' (U+{:04X}) is no part of a note; type plain spaces, '-', '#' and 'b'",
+                               to_utf8(stranger), static_cast<std::uint32_t>(stranger)));
 }
 
 /// Reads the words of a sound, or of one part of some music.
@@ -128,32 +154,29 @@ class PartReader {
 public:
     explicit PartReader(const PartKind& kind) : kind_(kind), octave_(kind.octave), style_(kind.style) {}
 
-    void read(const Word& word, Diagnostics& diagnostics) {
-        if (!start) start = word.span;
+    void read(const Word& word, Critic& critic) {
+        if (!start) start = word;
         if (steps_ > most_steps) return;
-        if (const auto done = interpret(word); !done) {
-            diagnostics.error(word.span, "{}", done.error());
-            has_errors = true;
+        if (const auto done = check_characters(word).and_then([&] { return interpret(word); }); !done) {
+            critic.refuse(word, done.error());
         } else if (steps_ > most_steps) {
-            diagnostics.error(word.span, "this is longer than {} steps; shorten it, or use a larger 'pace'",
-                              most_steps);
-            has_errors = true;
+            critic.refuse(word,
+                          fmt::format("this is longer than {} steps; shorten it, or use a larger 'pace'", most_steps));
+            open_groups_.clear();
         }
     }
 
-    void finish(Diagnostics& diagnostics) {
-        for (const Group& group : open_groups_) diagnostics.error(group.span, "this '(' is never closed; add a ')'");
-        has_errors |= !open_groups_.empty();
+    void finish(Critic& critic) const {
+        for (const Group& group : open_groups_) critic.refuse(group.bracket, "this '(' is never closed; add a ')'");
     }
 
     Notes notes;
-    std::optional<Span> start;
-    bool has_errors = false;
+    std::optional<Word> start;
 
 private:
     struct Group {
         std::size_t first_note;
-        Span span;
+        Word bracket;
     };
 
     Result<void> interpret(const Word& word) {
@@ -162,10 +185,7 @@ private:
         if (text == "|") return {};
         if (text == ".") return add({.is_rest = true});
         if (text == "-") return hold();
-        if (text == "(") {
-            open_groups_.push_back({notes.size(), word.span});
-            return {};
-        }
+        if (text == "(") return open_group(word);
         if (text == ")") return close_group();
         if (const auto times = text[0] == 'x' ? whole_number(text.substr(1)) : std::nullopt)
             return repeat(closed, *times);
@@ -193,6 +213,14 @@ private:
         return {};
     }
 
+    Result<void> open_group(const Word& bracket) {
+        if (open_groups_.size() == deepest_nesting) {
+            return failure(fmt::format("brackets can lie {} deep at most; close some first", deepest_nesting));
+        }
+        open_groups_.push_back({notes.size(), bracket});
+        return {};
+    }
+
     Result<void> close_group() {
         if (open_groups_.empty()) return failure("this ')' has no '(' before it");
         just_closed_ = open_groups_.back().first_note;
@@ -203,6 +231,7 @@ private:
     Result<void> repeat(std::optional<std::size_t> first_note, int times) {
         if (!first_note) return failure("put brackets round what should repeat, as in (C E G) x4");
         if (times < 1 || times > most_steps) return failure(fmt::format("repeat from 1 to {} times", most_steps));
+        if (times == 1 || *first_note == notes.size()) return {};
         const Notes group(notes.begin() + static_cast<std::ptrdiff_t>(*first_note), notes.end());
         for (int round = 1; round < times && steps_ <= most_steps; ++round) {
             notes.insert(notes.end(), group.begin(), group.end());
@@ -265,7 +294,7 @@ private:
     std::optional<std::size_t> just_closed_;  ///< the first note of the group that the last word closed
 };
 
-void check_lengths(const std::vector<PartReader>& readers, Diagnostics& diagnostics) {
+void check_lengths(const std::vector<PartReader>& readers, Critic& critic) {
     const auto longest = std::max_element(readers.begin(), readers.end(), [](const PartReader& a, const PartReader& b) {
         return steps_in(a.notes) < steps_in(b.notes);
     });
@@ -273,10 +302,10 @@ void check_lengths(const std::vector<PartReader>& readers, Diagnostics& diagnost
     for (std::size_t part = 0; part < readers.size(); ++part) {
         const int steps = steps_in(readers[part].notes);
         if (steps == 0 || most % steps == 0) continue;
-        diagnostics.error(readers[part].start.value_or(Span{}),
-                          "the {} part has {} steps and the {} has {}, so they would drift apart; make them as long as "
-                          "each other, or one short enough to repeat exactly",
-                          part_kinds[part].name, steps, part_kinds[longest - readers.begin()].name, most);
+        critic.refuse(readers[part].start.value_or(Word{}),
+                      fmt::format("the {} part has {} steps and the {} has {}, so they would drift apart; make them as "
+                                  "long as each other, or one short enough to repeat exactly",
+                                  part_kinds[part].name, steps, part_kinds[longest - readers.begin()].name, most));
         return;
     }
 }
@@ -288,42 +317,41 @@ int steps_in(const Notes& notes) {
 }
 
 Notes read_sound(const front::Setting& notes, const Sources& sources, Diagnostics& diagnostics) {
+    Critic critic(notes, sources, diagnostics);
     PartReader reader(sound_kind);
-    for (const Word& word : split_words(notes, sources)) {
-        if (word.text.ends_with(':')) {
-            diagnostics.error(word.span, "a sound plays one note at a time; for several parts, declare it as 'music'");
-        } else {
-            reader.read(word, diagnostics);
-        }
-    }
-    reader.finish(diagnostics);
+    each_word(notes.text, critic, [&](const Word& word) {
+        if (!word.text.ends_with(':')) return reader.read(word, critic);
+        critic.refuse(word, "a sound plays one note at a time; for several parts, declare it as 'music'");
+    });
+    reader.finish(critic);
     return reader.notes;
 }
 
 Parts read_music(const front::Setting& notes, const Sources& sources, Diagnostics& diagnostics) {
     std::vector<PartReader> readers(std::begin(part_kinds), std::end(part_kinds));
     PartReader* current = readers.data();
-    bool is_well_formed = true;
-    for (const Word& word : split_words(notes, sources)) {
+    Critic critic(notes, sources, diagnostics);
+    each_word(notes.text, critic, [&](const Word& word) {
         if (!word.text.ends_with(':')) {
-            if (current != nullptr) current->read(word, diagnostics);
-            continue;
+            if (current != nullptr) current->read(word, critic);
+            return;
         }
         current = nullptr;
         for (std::size_t part = 0; part < readers.size(); ++part) {
             if (word.text == std::string(part_kinds[part].name) + ":") current = &readers[part];
         }
-        if (current == nullptr)
-            diagnostics.error(word.span, "'{}' is not a part; use melody:, harmony:, bass: or drums:", word.written);
-        is_well_formed &= current != nullptr;
-    }
+        if (current != nullptr) return;
+        critic.refuse(word,
+                      check_characters(word).has_value()
+                          ? fmt::format("'{}' is not a part; use melody:, harmony:, bass: or drums:", word.written)
+                          : check_characters(word).error());
+    });
     Parts parts;
     for (std::size_t part = 0; part < readers.size(); ++part) {
-        readers[part].finish(diagnostics);
-        is_well_formed &= !readers[part].has_errors;
+        readers[part].finish(critic);
         parts[part] = readers[part].notes;
     }
-    if (is_well_formed) check_lengths(readers, diagnostics);
+    if (critic.is_content()) check_lengths(readers, critic);
     return parts;
 }
 

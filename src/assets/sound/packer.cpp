@@ -62,6 +62,9 @@ private:
     void add_note(const Note& note, int length) {
         if (note.style != style_) codes_.insert(codes_.end(), {style_code, style_byte(note.style)});
         style_ = note.style;
+        if (note.pitch == note.end_pitch) {
+            return add_timed(pitch_byte(note.pitch), bend_code | pitch_byte(note.pitch), length);
+        }
         const auto pitch_at = [&](int time) {
             const double share = static_cast<double>(time) / std::max(length - 1, 1);
             return pitch_byte(note.pitch + static_cast<int>(std::lround((note.end_pitch - note.pitch) * share)));

@@ -24,23 +24,29 @@ struct Element {
     const Element* child(std::string_view child_name) const;
 };
 
-/// Reads a map, tileset or template, in whichever of the two forms it is.
-std::optional<Element> parse(FileId file, const Sources& sources, Diagnostics& diagnostics);
-
-std::optional<Element> parse_xml(FileId file, std::string_view text, Diagnostics& diagnostics);
-std::optional<Element> parse_json(FileId file, std::string_view text, Diagnostics& diagnostics);
-
-/// Keeps a tree within the limits while it grows.
+/// Keeps the trees of a game's files within the limits while they grow.
 class TreeLimits {
 public:
-    explicit TreeLimits(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+    explicit TreeLimits(Diagnostics& reports) : diagnostics(reports) {}
 
-    /// Counts an element. False, with an error, if it is one too many or too deep.
-    bool admit(Span span, std::size_t depth);
+    void start_file() { elements_ = 0; }
+    // These count one more. They give false, with an error, if it is too many or too deep.
+    bool admit_element(Span span, std::size_t depth);
+    bool admit_attribute(const Element& owner);
+
+    Diagnostics& diagnostics;
 
 private:
-    Diagnostics& diagnostics_;
-    std::size_t count_ = 0;
+    bool admit_detail(Span span);
+
+    std::size_t elements_ = 0;  ///< in this file
+    std::size_t details_ = 0;   ///< elements and attributes, in all files
 };
+
+/// Reads a map, tileset or template, in whichever of the two forms it is.
+std::optional<Element> parse(FileId file, const Sources& sources, TreeLimits& limits);
+
+std::optional<Element> parse_xml(FileId file, std::string_view text, TreeLimits& limits);
+std::optional<Element> parse_json(FileId file, std::string_view text, TreeLimits& limits);
 
 }  // namespace pulo::assets::tiled

@@ -4,6 +4,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "assets/limits.hpp"
 #include "assets/tiled/element.hpp"
 
 namespace pulo::assets::tiled {
@@ -31,8 +32,8 @@ struct WatchedPlace {
 /// An object becomes an element named by its key, or by its array's. An array of numbers becomes CSV text.
 class JsonBuilder : public nlohmann::json_sax<nlohmann::json> {
 public:
-    JsonBuilder(FileId file, std::string_view text, Diagnostics& diagnostics)
-        : file_(file), text_(text), furthest_(text.data()), diagnostics_(diagnostics), limits_(diagnostics) {}
+    JsonBuilder(FileId file, std::string_view text, TreeLimits& limits)
+        : file_(file), text_(text), furthest_(text.data()), limits_(limits) {}
 
     std::optional<Element> build() {
         const WatchedPlace first{text_.data(), &furthest_};
@@ -50,17 +51,17 @@ public:
     bool binary(binary_t& /*bytes*/) override { return true; }
 
     bool key(string_t& name) override {
-        open_.back().key = std::move(name);
+        open_.back().key = name.substr(0, longest_name);  // each object in an array takes a copy
         return true;
     }
     bool start_object(std::size_t /*size*/) override {
         Element& element = open_.back().element->children.emplace_back(Element{open_.back().key, here()});
         open_.push_back({&element});
-        return limits_.admit(element.span, open_.size() / 2);
+        return limits_.admit_element(element.span, open_.size() / 2);
     }
     bool start_array(std::size_t /*size*/) override {
         open_.push_back({open_.back().element, open_.back().key, true});
-        return limits_.admit(here(), open_.size() / 2);
+        return limits_.admit_element(here(), open_.size() / 2);
     }
     bool end_object() override { return end_array(); }
     bool end_array() override {
@@ -69,7 +70,7 @@ public:
     }
     bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
                      const nlohmann::json::exception& /*error*/) override {
-        diagnostics_.error(here(), "this JSON is damaged; save it again from Tiled");
+        limits_.diagnostics.error(here(), "this JSON is damaged; save it again from Tiled");
         return false;
     }
 
@@ -91,6 +92,7 @@ private:
             element->text += value;
             if (is_array) element->text += ',';
         } else if (!is_array) {
+            if (!limits_.admit_attribute(*element)) return false;
             element->attributes.emplace_back(name, std::move(value));
         }
         return true;
@@ -99,8 +101,7 @@ private:
     FileId file_;
     std::string_view text_;
     const char* furthest_;
-    Diagnostics& diagnostics_;
-    TreeLimits limits_;
+    TreeLimits& limits_;
     Element top_;
     std::vector<Open> open_{{&top_}};
 };
@@ -177,8 +178,8 @@ std::string type_of(const Element& root) {
 
 }  // namespace
 
-std::optional<Element> parse_json(FileId file, std::string_view text, Diagnostics& diagnostics) {
-    std::optional<Element> root = JsonBuilder(file, text, diagnostics).build();
+std::optional<Element> parse_json(FileId file, std::string_view text, TreeLimits& limits) {
+    std::optional<Element> root = JsonBuilder(file, text, limits).build();
     if (!root) return std::nullopt;
     root->name = type_of(*root);
     reshape(*root);

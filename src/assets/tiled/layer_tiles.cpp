@@ -38,8 +38,10 @@ Result<Gids> decode_bytes(std::string_view text, const std::string& compression,
     if (!bytes || bytes->size() != count * gid_size)
         return failure(fmt::format("its data does not make {} tiles", count));
     Gids gids(count);
-    for (std::size_t n = 0; n < bytes->size(); ++n) {
-        gids[n / gid_size] |= std::uint32_t{static_cast<std::uint8_t>((*bytes)[n])} << (n % gid_size * 8);
+    const std::uint8_t* at = as_bytes(*bytes).data();
+    for (std::uint32_t& gid : gids) {
+        gid = static_cast<std::uint32_t>(at[0] | at[1] << 8 | at[2] << 16 | at[3] << 24);
+        at += gid_size;
     }
     return gids;
 }
@@ -73,7 +75,7 @@ std::vector<Chunk> chunks_of(Reading& reading, const Element& layer, const Eleme
 
 }  // namespace
 
-void read_layer_tiles(Reading& reading, const Element& element, bool is_infinite, std::int64_t& room, Layer& layer) {
+void read_layer_tiles(Reading& reading, const Element& element, bool is_infinite, Layer& layer) {
     const Element* data = element.child("data");
     if (data == nullptr) return;
     const std::vector<Chunk> chunks = chunks_of(reading, element, *data, is_infinite);
@@ -83,13 +85,14 @@ void read_layer_tiles(Reading& reading, const Element& element, bool is_infinite
         places = united(places, chunk.places);
         unpacked += std::int64_t{chunk.places.width} * chunk.places.height;
     }
-    room -= std::max(unpacked, std::int64_t{places.width} * places.height);
-    if (places.width > longest_map_side || places.height > longest_map_side || room < 0) {
-        return reading.refuse(
-            element,
-            "the layer '{}' is {} by {} tiles, and the limit is {} on a side and {} in all layers; split the map",
-            layer.name, places.width, places.height, longest_map_side, most_map_places);
+    const std::int64_t needed = std::max(unpacked, std::int64_t{places.width} * places.height);
+    if (places.width > longest_map_side || places.height > longest_map_side || needed > reading.places_left) {
+        return reading.refuse(element,
+                              "the layer '{}' is {} by {} tiles, and the limit is {} on a side and {} in all of a "
+                              "game's layers; make it smaller",
+                              layer.name, places.width, places.height, longest_map_side, most_map_places);
     }
+    reading.places_left -= needed;
     layer.places = places;
     layer.gids.resize(static_cast<std::size_t>(places.width) * static_cast<std::size_t>(places.height));
     for (const auto& [holder, part] : chunks) {

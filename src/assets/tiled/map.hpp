@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,6 +47,9 @@ struct Tileset {
     std::string alignment;     ///< the point of a tile object that its place gives, such as "bottomleft"
     std::map<std::uint32_t, TileNotes> notes;
 };
+
+/// By first global id.
+using TilesetsById = std::map<std::uint32_t, const Tileset*>;
 
 struct Tile {
     const Tileset* tileset = nullptr;  ///< null for none
@@ -110,9 +112,7 @@ struct Map {
     bool is_drawn_upwards = false;
     std::optional<Colour> background;
     std::vector<Layer> layers;  ///< from the back
-
-    std::map<std::uint32_t, const Tileset*> tilesets;  ///< by first global id
-    std::vector<std::unique_ptr<Tileset>> owned;       ///< those, and the templates'
+    TilesetsById tilesets;
 
     Tile tile(std::uint32_t gid) const;
     Rectangle in_pixels(Rectangle tiles) const {
@@ -126,8 +126,5 @@ constexpr int floor_divide(int value, int divisor) { return value / divisor - (v
 
 /// By its extension.
 bool is_map_file(const std::string& path);
-
-/// Gives nothing if the map or a file that it names is wrong, and says why.
-std::optional<Map> read_map(Gallery& gallery, const std::string& path, Span wanted_at);
 
 }  // namespace pulo::assets::tiled

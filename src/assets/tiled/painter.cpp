@@ -28,37 +28,50 @@ Rectangle extent_of(const Map& map) {
 Painter::Painter(const Map& map, Gallery& gallery)
     : map_(map), diagnostics_(gallery.diagnostics()), stamper_(map, gallery), extent_(extent_of(map)) {}
 
+bool Painter::prepare(int band_height) {
+    constexpr std::int64_t most_work = 8 * most_preview_pixels;
+    constexpr int least_work = cell_size * cell_size;  // for a stamp, however little of it shows
+    constexpr int work_of_looking = 8;                 // at a place
+    std::int64_t work = 0;
+    for (const Layer& layer : map_.layers) {
+        for (int top = 0; top < height() && layer.visible && work <= most_work; top += band_height) {
+            const Rectangle band{extent_.x, extent_.y + top, extent_.width, band_height};
+            const Rectangle places = stamper_.places_near(layer, band);
+            work += std::int64_t{places.width} * places.height * work_of_looking;
+            stamper_.each_stamp(layer, band, [&](const Stamp& stamp) {
+                has_zx_art_ = has_zx_art_ || stamp.art->zx;
+                has_gb_art_ = has_gb_art_ || stamp.art->gb;
+                const Rectangle drawn = overlap(stamp.area, band);
+                work += std::max(drawn.width * drawn.height, least_work);
+                return work <= most_work;
+            });
+        }
+        if (stamper_.failed()) return false;
+        if (work <= most_work) continue;
+        diagnostics_.error(
+            layer.span,
+            "with the layer '{}' the map lays down more than {} pixels, which is the limit; use fewer or smaller tiles",
+            layer.name, most_work);
+        return false;
+    }
+    return true;
+}
+
 Image Painter::draw(int top, int rows, Target target) {
-    if (top == 0) work_ = 0;
     const Rectangle band{extent_.x, extent_.y + top, extent_.width, rows};
     Image image(band.width, band.height);
     for (const Layer& layer : map_.layers) {
-        if (!layer.visible || failed()) continue;
+        if (!layer.visible) continue;
         const std::uint8_t opacity = opacity_byte(layer.opacity);
         const auto mix = [opacity](Colour below, Colour pixel) {
             return pixel.alpha == 255 && opacity == 255 ? pixel : mixed(below, pixel, opacity);
         };
         stamper_.each_stamp(layer, band, [&](const Stamp& stamp) {
-            has_zx_art_ = has_zx_art_ || stamp.art->zx;
-            has_gb_art_ = has_gb_art_ || stamp.art->gb;
-            if (afford(overlap(stamp.area, band), layer))
-                paint(image, stamp.art->on(target).image, stamp.area.x - band.x, stamp.area.y - band.y, mix);
+            paint(image, stamp.art->on(target).image, stamp.area.x - band.x, stamp.area.y - band.y, mix);
+            return true;
         });
     }
     return image;
-}
-
-bool Painter::afford(Rectangle drawn, const Layer& layer) {
-    constexpr std::int64_t most_work = 8 * most_preview_pixels;
-    work_ += std::max(drawn.width * drawn.height, cell_size * cell_size);
-    if (work_ > most_work && !is_overworked_) {
-        diagnostics_.error(
-            layer.span,
-            "with the layer '{}' the map lays down more than {} pixels, which is the limit; use fewer or smaller tiles",
-            layer.name, most_work);
-        is_overworked_ = true;
-    }
-    return !is_overworked_;
 }
 
 }  // namespace pulo::assets::tiled

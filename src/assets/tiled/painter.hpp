@@ -9,24 +9,23 @@ class Painter {
 public:
     Painter(const Map& map, Gallery& gallery);
 
-    /// Whether something could not be drawn, which has then been reported.
-    bool failed() const { return stamper_.failed() || is_overworked_; }
     int width() const { return extent_.width; }
     int height() const { return extent_.height; }
 
+    /// Reads the pictures, and counts the work of drawing in bands of so many rows. False, with an error, if
+    /// something cannot be drawn or the work is too much.
+    bool prepare(int band_height);
+
+    // These need `prepare` to have succeeded.
     Image draw(int top, int rows, Target target);
-    /// Whether anything drawn so far has a picture for this machine alone.
+    /// Whether anything has a picture for this machine alone.
     bool has_own_art(Target target) const { return target == Target::zx ? has_zx_art_ : has_gb_art_; }
 
 private:
-    bool afford(Rectangle drawn, const Layer& layer);
-
     const Map& map_;
     Diagnostics& diagnostics_;
     Stamper stamper_;
     Rectangle extent_;
-    std::int64_t work_ = 0;
-    bool is_overworked_ = false;
     bool has_zx_art_ = false;
     bool has_gb_art_ = false;
 };

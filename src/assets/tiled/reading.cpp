@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "assets/paint.hpp"
+#include "base/text.hpp"
 
 namespace pulo::assets::tiled {
 namespace {
@@ -20,51 +21,90 @@ bool parse_all(const std::string& text, Number& number) {
 
 }  // namespace
 
-std::optional<Element> Reading::open(const std::string& path, Span wanted_at, std::string_view name) {
-    const std::optional<FileId> file = gallery.text_file(path, wanted_at);
-    std::optional<Element> root = file ? parse(*file, gallery.sources(), gallery.diagnostics()) : std::nullopt;
-    if (root && root->name == name) return root;
-    if (root) refuse(*root, "this is not a {0} of Tiled's; give the file of a {0}", name);
+std::optional<Element> Reading::open(const std::string& path, Span wanted_at, std::string_view kind) {
+    const std::optional<FileId> file = afford(wanted_at, 0) ? gallery.text_file(path, wanted_at) : std::nullopt;
+    const bool fits = file && afford(wanted_at, gallery.sources()[*file].text.size());
+    std::optional<Element> root = fits ? parse(*file, gallery.sources(), limits_) : std::nullopt;
+    if (root && root->name == kind) return root;
+    if (root) refuse(*root, "this is not a {0} of Tiled's; give the file of a {0}", kind);
     failed = true;
     return std::nullopt;
 }
 
-double Reading::number(const Element& element, std::string_view name, double usual) {
-    const std::string text = element[name];
+bool Reading::afford(Span span, std::size_t bytes) {
+    bytes_ += bytes;
+    if (bytes_ <= most_map_bytes) return true;
+    gallery.diagnostics().error(span,
+                                "with their templates filled in, the game's maps take more than {} MB, which is the "
+                                "limit; make them smaller",
+                                most_map_bytes >> 20);
+    failed = true;
+    return false;
+}
+
+std::string Reading::name(const Element& element, std::string_view attribute) {
+    const std::string text = element[attribute];
+    if (text.size() <= longest_name) return composed(text);
+    refuse(element, "this {}'s {} is longer than {} bytes, which is the limit; shorten it", element.name, attribute,
+           longest_name);
+    return "";
+}
+
+/// Tiled 1.9 alone says "class" for a tile or an object.
+std::string Reading::class_of(const Element& element) {
+    return name(element, element.find("class") != nullptr ? "class" : "type");
+}
+
+void Reading::add_properties(const Element& element, Properties& properties) {
+    const Element* list = element.child("properties");
+    if (list == nullptr) return;
+    if (list->children.size() > most_attributes) {
+        return refuse(element, "this {} has more than {} properties, which is the limit; remove some", element.name,
+                      most_attributes);
+    }
+    for (const Element& property : list->children) {
+        properties[name(property, "name")] = {property.find("value") != nullptr ? property["value"] : property.text,
+                                              property.span};
+    }
+}
+
+double Reading::number(const Element& element, std::string_view attribute, double usual) {
+    const std::string text = element[attribute];
     double value = usual;
     if (text.empty() || (parse_all(text, value) && std::abs(value) <= largest_number)) return value;
     refuse(element, "this {}'s {} is '{}', and it must be a number from -{} to {}; correct it in Tiled", element.name,
-           name, text, largest_number, largest_number);
+           attribute, text, largest_number, largest_number);
     return usual;
 }
 
-int Reading::whole(const Element& element, std::string_view name, int usual) {
-    return static_cast<int>(std::lround(number(element, name, usual)));
+int Reading::whole(const Element& element, std::string_view attribute, int usual) {
+    return static_cast<int>(std::lround(number(element, attribute, usual)));
 }
 
-int Reading::size(const Element& element, std::string_view name, int least) {
-    const int value = whole(element, name);
+int Reading::size(const Element& element, std::string_view attribute, int least) {
+    const int value = whole(element, attribute);
     if (value < least && !failed)
-        refuse(element, "this {}'s {} is {}, and it must be at least {}; correct it in Tiled", element.name, name,
+        refuse(element, "this {}'s {} is {}, and it must be at least {}; correct it in Tiled", element.name, attribute,
                value, least);
     return std::max(value, least);
 }
 
-std::uint32_t Reading::id(const Element& element, std::string_view name) {
-    const std::string text = element[name];
+std::uint32_t Reading::id(const Element& element, std::string_view attribute) {
+    const std::string text = element[attribute];
     std::uint32_t value = 0;
     if (!text.empty() && !parse_all(text, value)) {
         refuse(element, "this {}'s {} is '{}', which is not the number of a tile; save it again from Tiled",
-               element.name, name, text);
+               element.name, attribute, text);
     }
     return value;
 }
 
-std::optional<Colour> Reading::colour(const Element& element, std::string_view name) {
-    const std::string text = element[name];
+std::optional<Colour> Reading::colour(const Element& element, std::string_view attribute) {
+    const std::string text = element[attribute];
     const std::optional<Colour> value = parse_colour(text);
     if (!value && !text.empty())
-        refuse(element, "this {}'s {} is '{}', which is not a colour; correct it in Tiled", element.name, name, text);
+        refuse(element, "this {}'s {} is '{}', which is not a colour; correct it in Tiled", element.name, attribute,
+               text);
     return value;
 }
 
@@ -82,21 +122,7 @@ bool truth(const Element& element, std::string_view name, bool usual) {
     return text.empty() ? usual : text != "0" && text != "false";
 }
 
-/// Tiled 1.9 alone says "class" for a tile or an object.
-std::string class_of(const Element& element) {
-    return element.find("class") != nullptr ? element["class"] : element["type"];
-}
-
-void read_properties(const Element& element, Properties& properties) {
-    const Element* list = element.child("properties");
-    if (list == nullptr) return;
-    for (const Element& property : list->children) {
-        properties[property["name"]] = {property.find("value") != nullptr ? property["value"] : property.text,
-                                        property.span};
-    }
-}
-
-Tile find_tile(const std::map<std::uint32_t, const Tileset*>& tilesets, std::uint32_t gid) {
+Tile find_tile(const TilesetsById& tilesets, std::uint32_t gid) {
     // The fourth bit from the top is for hexagons, and may be left over in any map.
     const std::uint32_t number = gid & 0x0FFFFFFF;
     const auto after = tilesets.upper_bound(number);
@@ -106,7 +132,7 @@ Tile find_tile(const std::map<std::uint32_t, const Tileset*>& tilesets, std::uin
 }
 
 Tileset read_tileset(Reading& reading, const Element& element) {
-    Tileset tileset{.name = element["name"],
+    Tileset tileset{.name = reading.name(element, "name"),
                     .span = element.span,
                     .picture = reading.picture(element),
                     .margin = reading.size(element, "margin", 0),
@@ -126,11 +152,11 @@ Tileset read_tileset(Reading& reading, const Element& element) {
         if (tile.name != "tile") continue;
         TileNotes& notes = tileset.notes[reading.id(tile, "id")];
         notes = {.span = tile.span,
-                 .class_name = class_of(tile),
+                 .class_name = reading.class_of(tile),
                  .picture = reading.picture(tile),
                  .part = {reading.size(tile, "x", 0), reading.size(tile, "y", 0), reading.size(tile, "width", 0),
                           reading.size(tile, "height", 0)}};
-        read_properties(tile, notes.properties);
+        reading.add_properties(tile, notes.properties);
         const Element* animation = tile.child("animation");
         if (animation != nullptr && !animation->children.empty())
             notes.first_frame = reading.id(animation->children.front(), "tileid");

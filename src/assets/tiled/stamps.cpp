@@ -21,28 +21,38 @@ Rectangle part_of_sheet(const Tileset& tileset, const Art& sheet, std::uint32_t 
 
 }  // namespace
 
-void Stamper::each_stamp(const Layer& layer, Rectangle area, const std::function<void(const Stamp&)>& take) {
+void Stamper::each_copy(const Layer& layer, const Art& picture, Rectangle area, const Take& take) {
     const int left = nearest_pixel(layer.offset_x);
     const int top = nearest_pixel(layer.offset_y);
-    if (const Art* art = picture_of(layer)) {
-        const auto first = [](bool repeats, int own, int edge, int size) {
-            return repeats ? own + floor_divide(edge - own, size) * size : own;
-        };
-        const int last_x = layer.repeats_x ? area.right() - 1 : left;
-        const int last_y = layer.repeats_y ? area.bottom() - 1 : top;
-        for (int y = first(layer.repeats_y, top, area.y, art->height()); y <= last_y; y += art->height()) {
-            for (int x = first(layer.repeats_x, left, area.x, art->width()); x <= last_x; x += art->width()) {
-                take({art, {x, y, art->width(), art->height()}});
-            }
+    const auto first = [](bool repeats, int own, int edge, int size) {
+        return repeats ? own + floor_divide(edge - own, size) * size : own;
+    };
+    const int last_x = layer.repeats_x ? area.right() - 1 : left;
+    const int last_y = layer.repeats_y ? area.bottom() - 1 : top;
+    for (int y = first(layer.repeats_y, top, area.y, picture.height()); y <= last_y; y += picture.height()) {
+        for (int x = first(layer.repeats_x, left, area.x, picture.width()); x <= last_x; x += picture.width()) {
+            if (!take({&picture, {x, y, picture.width(), picture.height()}})) return;
         }
     }
+}
+
+Rectangle Stamper::places_near(const Layer& layer, Rectangle area) {
+    const Rectangle reach = kit_for(layer).reach;
+    return overlap(
+        layer.places,
+        {floor_divide(area.x - nearest_pixel(layer.offset_x) - reach.right(), map_.tile_width) + 1,
+         floor_divide(area.y - nearest_pixel(layer.offset_y) - reach.bottom(), map_.tile_height),
+         (area.width + reach.width) / map_.tile_width + 1, (area.height + reach.height) / map_.tile_height + 1});
+}
+
+void Stamper::each_stamp(const Layer& layer, Rectangle area, const Take& take) {
+    if (const Art* picture = picture_of(layer)) return each_copy(layer, *picture, area, take);
     const Kit& kit = kit_for(layer);
+    const Rectangle places = places_near(layer, area);
+    const int left = nearest_pixel(layer.offset_x);
+    const int top = nearest_pixel(layer.offset_y);
     const int width = map_.tile_width;
     const int height = map_.tile_height;
-    const int first_column = floor_divide(area.x - left - kit.reach.right(), width) + 1;
-    const int first_row = floor_divide(area.y - top - kit.reach.bottom(), height);
-    const Rectangle places = overlap(layer.places, {first_column, first_row, (area.width + kit.reach.width) / width + 1,
-                                                    (area.height + kit.reach.height) / height + 1});
     for (int down = 0; down < places.height && !failed_; ++down) {
         const int row = map_.is_drawn_upwards ? places.bottom() - 1 - down : places.y + down;
         for (int across = 0; across < places.width; ++across) {
@@ -53,7 +63,7 @@ void Stamper::each_stamp(const Layer& layer, Rectangle area, const std::function
             stamp.place = {left + column * width, top + row * height, width, height};
             stamp.area.x += stamp.place.x;
             stamp.area.y += stamp.place.bottom();
-            if (stamp.art != nullptr) take(stamp);
+            if (stamp.art != nullptr && !take(stamp)) return;
         }
     }
 }
@@ -67,9 +77,10 @@ const Stamper::Kit& Stamper::kit_for(const Layer& layer) {
         const Tile tile = map_.tile(gid);
         const bool fits_grid = tile.tileset != nullptr && tile.tileset->fits_grid;
         const int place = static_cast<int>(n);
-        const std::string where =
-            fmt::format("column {}, row {} of the layer '{}'", layer.places.x + place % layer.places.width,
-                        layer.places.y + place / layer.places.width, layer.name);
+        const auto where = [&] {
+            return fmt::format("column {}, row {} of the layer '{}'", layer.places.x + place % layer.places.width,
+                               layer.places.y + place / layer.places.width, layer.name);
+        };
         const Rectangle box =
             fits_grid ? Rectangle{0, -map_.tile_height, map_.tile_width, map_.tile_height} : Rectangle{};
         // Flips with no tile are an empty place.
@@ -81,11 +92,12 @@ const Stamper::Kit& Stamper::kit_for(const Layer& layer) {
 }
 
 Stamp Stamper::stamp_of(const Layer& layer, const Object& object) {
-    return make_stamp(layer, object.tile, object.area, object.span, "object " + object.id);
+    if (failed_) return {};
+    return make_stamp(layer, object.tile, object.area, object.span, [&] { return "object " + object.id; });
 }
 
 /// The tile stands on the bottom left corner of `box`, and is scaled to it unless it is empty.
-Stamp Stamper::make_stamp(const Layer& layer, Tile tile, Rectangle box, Span span, const std::string& where) {
+Stamp Stamper::make_stamp(const Layer& layer, Tile tile, Rectangle box, Span span, const Where& where) {
     std::optional<Art> art = cut(tile, span, where);
     if (!art) return {};
     if (box.empty()) box = {box.x, box.bottom() - art->height(), art->width(), art->height()};
@@ -94,7 +106,7 @@ Stamp Stamper::make_stamp(const Layer& layer, Tile tile, Rectangle box, Span spa
     if (tile.tileset->keeps_shape) scale_x = scale_y = std::min(scale_x, scale_y);
     const int width = std::max(nearest_pixel(art->width() * scale_x), 1);
     const int height = std::max(nearest_pixel(art->height() * scale_y), 1);
-    if (!afford(std::int64_t{width} * height, span)) return {};
+    if (!afford(std::max(std::int64_t{width} * height, std::int64_t{art->width()} * art->height()), span)) return {};
     art->change_each(
         [&](Drawing& drawing) { drawing.image = scaled(drawing.image, width, height).flipped(tile.flip); });
 
@@ -106,7 +118,7 @@ Stamp Stamper::make_stamp(const Layer& layer, Tile tile, Rectangle box, Span spa
 }
 
 /// The tile's own pixels, or those of its first frame.
-std::optional<Art> Stamper::cut(Tile tile, Span span, const std::string& where) {
+std::optional<Art> Stamper::cut(Tile tile, Span span, const Where& where) {
     tile.id = tile.notes().first_frame.value_or(tile.id);
     const TileNotes& notes = tile.notes();
     const bool is_in_sheet = tile.tileset != nullptr && notes.picture.path.empty();
@@ -114,7 +126,7 @@ std::optional<Art> Stamper::cut(Tile tile, Span span, const std::string& where) 
     const Art* whole = load(file);
     if (failed_) return std::nullopt;
     if (whole != nullptr) {
-        const Rectangle all{0, 0, whole->width(), whole->height()};
+        const Rectangle all = whole->common.image.area();
         const Rectangle part = is_in_sheet          ? part_of_sheet(*tile.tileset, *whole, tile.id)
                                : notes.part.empty() ? all
                                                     : overlap(notes.part, all);
@@ -123,7 +135,7 @@ std::optional<Art> Stamper::cut(Tile tile, Span span, const std::string& where) 
     const std::string owner = tile.tileset == nullptr
                                   ? "is in no tileset"
                                   : fmt::format("the tileset '{}' does not have", tile.tileset->name);
-    gallery_.diagnostics().error(span, "{} holds tile {}, which {}; paint it again in Tiled", where, tile.id, owner);
+    gallery_.diagnostics().error(span, "{} holds tile {}, which {}; paint it again in Tiled", where(), tile.id, owner);
     failed_ = true;
     return std::nullopt;
 }

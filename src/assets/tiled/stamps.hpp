@@ -24,8 +24,13 @@ public:
     /// Whether something could not be drawn, which has then been reported.
     bool failed() const { return failed_; }
 
+    /// Gives false to stop.
+    using Take = std::function<bool(const Stamp&)>;
+
     /// Calls `take`, from the back, with each stamp of a layer of tiles or a picture that may show within `area`.
-    void each_stamp(const Layer& layer, Rectangle area, const std::function<void(const Stamp&)>& take);
+    void each_stamp(const Layer& layer, Rectangle area, const Take& take);
+    /// The places that it looks through for that.
+    Rectangle places_near(const Layer& layer, Rectangle area);
 
     /// The stamp of a tile object, whose art is null after an error.
     Stamp stamp_of(const Layer& layer, const Object& object);
@@ -37,9 +42,13 @@ private:
         Rectangle reach;  ///< holds them all
     };
 
+    /// Says where a tile is used, for a message.
+    using Where = std::function<std::string()>;
+
+    static void each_copy(const Layer& layer, const Art& picture, Rectangle area, const Take& take);
     const Kit& kit_for(const Layer& layer);
-    Stamp make_stamp(const Layer& layer, Tile tile, Rectangle box, Span span, const std::string& where);
-    std::optional<Art> cut(Tile tile, Span span, const std::string& where);
+    Stamp make_stamp(const Layer& layer, Tile tile, Rectangle box, Span span, const Where& where);
+    std::optional<Art> cut(Tile tile, Span span, const Where& where);
     const Art* picture_of(const Layer& layer);
     const Art* load(const PictureFile& file);
     const Art* keep(Art art, const Layer& layer);

@@ -10,7 +10,7 @@ namespace {
 
 class XmlConverter {
 public:
-    XmlConverter(FileId file, Diagnostics& diagnostics) : file_(file), limits_(diagnostics) {}
+    XmlConverter(FileId file, TreeLimits& limits) : file_(file), limits_(limits) {}
 
     Span span_at(std::ptrdiff_t offset) const {
         const auto begin = static_cast<std::uint32_t>(std::max<std::ptrdiff_t>(offset, 0));
@@ -20,8 +20,9 @@ public:
     bool convert(pugi::xml_node node, Element& element, std::size_t depth) {
         element.name = node.name();
         element.span = span_at(node.offset_debug() - 1);
-        if (!limits_.admit(element.span, depth)) return false;
+        if (!limits_.admit_element(element.span, depth)) return false;
         for (const pugi::xml_attribute attribute : node.attributes()) {
+            if (!limits_.admit_attribute(element)) return false;
             element.attributes.emplace_back(attribute.name(), attribute.value());
         }
         const bool holds_tiles = element.name == "data" || element.name == "chunk";
@@ -40,19 +41,22 @@ public:
 
 private:
     FileId file_;
-    TreeLimits limits_;
+    TreeLimits& limits_;
 };
 
 }  // namespace
 
-std::optional<Element> parse_xml(FileId file, std::string_view text, Diagnostics& diagnostics) {
-    if (static_cast<std::size_t>(std::count(text.begin(), text.end(), '<')) > most_xml_tags) {
-        diagnostics.error({file},
-                          "this file has more than {} tags, which is the limit; set the map's Tile Layer Format to CSV",
-                          most_xml_tags);
+std::optional<Element> parse_xml(FileId file, std::string_view text, TreeLimits& limits) {
+    Diagnostics& diagnostics = limits.diagnostics;
+    const auto count = [&](char mark) { return static_cast<std::size_t>(std::count(text.begin(), text.end(), mark)); };
+    if (count('<') > most_xml_tags || count('=') > most_xml_tags) {
+        diagnostics.error(
+            {file},
+            "this file has more than {} tags or attributes, which is the limit; set its Tile Layer Format to CSV",
+            most_xml_tags);
         return std::nullopt;
     }
-    XmlConverter converter(file, diagnostics);
+    XmlConverter converter(file, limits);
     pugi::xml_document document;
     const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size());
     if (!result) {

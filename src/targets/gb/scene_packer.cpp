@@ -19,6 +19,8 @@ constexpr std::size_t video_tiles = 384;
 constexpr std::size_t reachable_tiles = 256;
 /// A glyph has one plane, so it takes about as many bytes as half of a cell's pixels do.
 constexpr std::size_t glyph_weight = 32;
+/// The larger of the two stretches of RAM.
+constexpr int most_map_bytes = 0x2000;
 constexpr int page = 256;
 constexpr int white = 0;
 constexpr int black = 3;
@@ -221,6 +223,7 @@ private:
 }  // namespace
 
 std::string pack_scene(const assets::SceneArt& art, Diagnostics& diagnostics) {
+    check_map_size(art, most_map_bytes, "a Game Boy", diagnostics);
     return ScenePacker(art, diagnostics).run();
 }
 

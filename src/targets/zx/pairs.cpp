@@ -12,10 +12,6 @@ using Neighbours = std::pair<std::uint8_t, std::uint8_t>;  // looks
 /// A pair with no picture costs about 900 T-states more in every tick that scrolls it.
 constexpr int most_unready_in_view = 4;
 
-bool is_wider_than_view(const assets::CellMap& level, const assets::SceneArt& art) {
-    return level.columns * Cell::size > art.view_width;
-}
-
 /// How much each pair is wanted.
 class Census {
 public:
@@ -42,7 +38,7 @@ public:
         const auto view_columns = static_cast<std::size_t>(art_.view_width / Cell::size);
         int worst = 0;
         for (const assets::CellMap& level : art_.levels) {
-            if (!scrolls(level)) continue;
+            if (!art_.scrolls(level)) continue;
             std::vector<int> unready(static_cast<std::size_t>(level.columns));
             each_pair(level,
                       [&](std::size_t column, Neighbours pair) { unready[column] += ready.contains(pair) ? 0 : 1; });
@@ -61,8 +57,6 @@ private:
     static constexpr int standing = 2;  // a room's cells are painted again only where sprites pass
     static constexpr int possible = 1;
 
-    bool scrolls(const assets::CellMap& level) const { return level.piece || is_wider_than_view(level, art_); }
-
     Neighbours looks_of(std::uint8_t left, std::uint8_t right) const {
         return {scenery_.cell_look[left], scenery_.cell_look[scenery_.phases() > 1 ? right : left]};
     }
@@ -78,7 +72,7 @@ private:
     }
 
     void count_level(const assets::CellMap& level) {
-        const int weight = scrolls(level) ? scrolled : standing;
+        const int weight = art_.scrolls(level) ? scrolled : standing;
         each_pair(level, [&](std::size_t /*column*/, Neighbours pair) { weights_[pair] += weight; });
     }
 
@@ -113,11 +107,6 @@ private:
     std::map<Neighbours, int> weights_;
 };
 
-bool can_scroll(const assets::SceneArt& art) {
-    const auto is_wide = [&](const assets::CellMap& level) { return is_wider_than_view(level, art); };
-    return art.endless || std::any_of(art.levels.begin(), art.levels.end(), is_wide);
-}
-
 void find_looks(const Look& look, Scenery& scenery) {
     std::map<Cell, std::uint8_t> ids;
     for (const Cell& cell : look.cells) {
@@ -132,7 +121,7 @@ void find_looks(const Look& look, Scenery& scenery) {
 bool Pair::is_still() const { return std::equal(pictures.begin() + 1, pictures.end(), pictures.begin()); }
 
 Scenery choose_pairs(const assets::SceneArt& art, const Look& look, int step) {
-    Scenery scenery{.step = can_scroll(art) ? step : Cell::size};
+    Scenery scenery{.step = art.can_scroll() ? step : Cell::size};
     find_looks(look, scenery);
 
     const Census census(art, scenery);

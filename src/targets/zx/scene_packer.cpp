@@ -16,6 +16,8 @@ using assets::PuloText;
 constexpr std::size_t page_size = 256;
 constexpr std::size_t book_size = (Cell::size + 1) * page_size;  // a page of attributes, and one for each line
 constexpr std::size_t most_frame_bytes = 30'000;
+/// What is left at best beside the engine.
+constexpr int most_map_bytes = 0x7000;
 
 /// A sprite may give its own ink to a cell in which little else would change colour, or where it would be hard to see.
 std::uint8_t attribute_in_tables(const Cell& cell) {
@@ -199,6 +201,7 @@ void write_loading_screen(const Bytes& screen, PuloText& text) {
 
 std::string pack_scene(const assets::SceneArt& art, Diagnostics& diagnostics) {
     const int step = art.spectrum_step == 4 ? 4 : 2;
+    check_map_size(art, most_map_bytes, "a Spectrum", diagnostics);
     const Look look = convert_scene(art, diagnostics);
     const Scenery scenery = choose_pairs(art, look, step);
     FrameTables frames = shift_frames(look, step);
