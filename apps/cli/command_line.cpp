@@ -25,10 +25,12 @@ std::uint64_t parse_number(const Option& option, const std::string& word) {
     return number;
 }
 
-const std::string& checked_text(const Option& option, const std::string& word) {
+std::string checked_text(const Option& option, const std::string& word) {
     const std::vector<std::string>& choices = option.choices;
     if (word.empty()) throw CLI::ValidationError(option.names + " cannot be empty");
-    if (choices.empty() || std::find(choices.begin(), choices.end(), word) != choices.end()) return word;
+    if (choices.empty()) return word;
+    const auto choice = std::find(choices.begin(), choices.end(), CLI::detail::to_lower(word));
+    if (choice != choices.end()) return *choice;
     throw CLI::ValidationError(option.names + " takes " + CLI::detail::join(choices, " or ") + ", not '" + word + "'");
 }
 
@@ -48,12 +50,15 @@ void add_option(CLI::App& parser, const Option& option, Arguments& arguments) {
         return;
     }
     const CLI::callback_t take = [&](const CLI::results_t& words) {
+        if (words.size() > 1 && !std::holds_alternative<Option::Texts>(option.field)) {
+            throw CLI::ValidationError(option.names + " is given more than once");
+        }
         for (const std::string& word : words) store(option, word, arguments);
         return true;
     };
     CLI::Option* added = parser.add_option(option.names, take, option.help)->required(option.required);
     added->option_text(option.choices.empty() ? option.value_name : CLI::detail::join(option.choices, "|"));
-    if (std::holds_alternative<Option::Texts>(option.field)) added->take_all();
+    if (option.names.starts_with('-')) added->take_all();
 }
 
 /// A word that belongs nowhere is the likelier cause, even if it has left something else missing.

@@ -17,20 +17,32 @@ void say_how_to_go_on(const std::string& folder) {
     say(fmt::format("While it plays, edit and save {}", (std::filesystem::path(folder) / "game.pulo").string()));
 }
 
-/// "game.sym" for "game.tap". It is never the output itself.
-std::string beside(const std::string& output, const std::string& extension) {
-    const std::string path = std::filesystem::path(output).replace_extension(extension).string();
-    return path == output ? output + extension : path;
-}
+struct Machine {
+    std::string_view name;
+    Platform platform;
+    std::string_view extension;
+};
+constexpr Machine machines[] = {
+    {"zx", Platform::zx, ".tap"}, {"gb", Platform::gb, ".gb"}, {"web", Platform::web, ".html"}};
 
-Platform platform_named(const std::string& name) {
-    if (name == "zx") return Platform::zx;
-    return name == "gb" ? Platform::gb : Platform::web;
+/// Warns if the output is named for another.
+Platform platform_of(const Arguments& arguments) {
+    Platform platform{};
+    for (const Machine& machine : machines) {
+        if (machine.name == arguments.target) {
+            platform = machine.platform;
+        } else if (arguments.output.ends_with(machine.extension)) {
+            warn(fmt::format("'{}' is named for --target {}, but is built for {}", arguments.output, machine.name,
+                             arguments.target));
+        }
+    }
+    return platform;
 }
 
 }  // namespace
 
 Exit new_command(const Arguments& arguments) {
+    const HeldSignals held;
     if (!reported(create_project(arguments.output, arguments.from))) return Exit::fault;
     say(fmt::format("Started a game in {}, from the example '{}'.", arguments.output, arguments.from));
     say_how_to_go_on(arguments.output);
@@ -38,6 +50,7 @@ Exit new_command(const Arguments& arguments) {
 }
 
 Exit import_command(const Arguments& arguments) {
+    const HeldSignals held;
     if (!reported(import_project(source_of(arguments), arguments.output))) return Exit::fault;
     say(fmt::format("Imported {} into {}.", arguments.game, arguments.output));
     say_how_to_go_on(arguments.output);
@@ -63,6 +76,10 @@ Exit play_command(const Arguments& arguments) {
         options.replay = job.load_keys();
         if (!options.replay) return Exit::fault;
     }
+    if (!arguments.record.empty()) {
+        (void)Game::compile(job.source());  // to learn which files it is made from
+        if (!job.outputs().may_write({arguments.record})) return Exit::fault;
+    }
     switch (player::play(options)) {
         case player::Ending::closed: return Exit::done;
         case player::Ending::no_display:
@@ -78,20 +95,17 @@ Exit play_command(const Arguments& arguments) {
 Exit build_command(const Arguments& arguments) {
     Job job(arguments);
     std::optional<Build> built =
-        reported(build(job.source(), {platform_named(arguments.target), arguments.unattended, arguments.listing}));
+        reported(build(job.source(), {platform_of(arguments), arguments.unattended, arguments.listing}));
     if (!built) return Exit::fault;
 
     if (arguments.listing && built->listing.empty()) warn("a web page has no assembly to list");
 
-    // A device such as /dev/null has nothing beside it.
-    std::error_code error;
-    const bool is_file = !std::filesystem::is_other(arguments.output, error);
     std::vector<OutputFile> files{{arguments.output, std::move(built->file)}};
-    if (is_file && !built->symbols.empty())
-        files.push_back({beside(arguments.output, ".sym"), std::move(built->symbols)});
-    if (is_file && !built->listing.empty())
-        files.push_back({beside(arguments.output, ".lst"), std::move(built->listing)});
-    if (!job.write(files)) return Exit::fault;
+    for (const auto& [extension, text] : {std::pair(".sym", built->symbols), std::pair(".lst", built->listing)}) {
+        const std::optional<std::string> path = beside(arguments.output, extension);
+        if (path && !text.empty()) files.push_back({*path, text});
+    }
+    if (!job.outputs().write(files)) return Exit::fault;
 
     std::string names;
     for (const OutputFile& file : files) names += (names.empty() ? "" : ", ") + file.path;
@@ -103,7 +117,7 @@ Exit build_command(const Arguments& arguments) {
 Exit preview_command(const Arguments& arguments) {
     Job job(arguments);
     const std::optional<PngFile> picture = reported(preview_png(job.source(), look_named(arguments.target)));
-    if (!picture || !job.write({{arguments.output, picture->bytes}})) return Exit::fault;
+    if (!picture || !job.outputs().write({{arguments.output, picture->bytes}})) return Exit::fault;
     say(fmt::format("Wrote {}, {} by {} pixels.", arguments.output, picture->width, picture->height));
     return Exit::done;
 }

@@ -1,8 +1,11 @@
 // What the commands say. Results go to standard output, and all else to standard error.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "pulo/outcome.hpp"
 
 namespace pulo::cli {
 
@@ -14,6 +17,13 @@ void say_lines(std::string_view lines);
 
 /// libpulo's messages, which are safe already.
 void show_messages(std::string_view messages);
+
+/// Shows an outcome's messages, and gives its value.
+template <class T>
+std::optional<T> reported(Outcome<T> outcome) {
+    show_messages(outcome.messages);
+    return std::move(outcome.value);
+}
 
 /// `pulo: error: ...`
 void complain(std::string_view reason);

@@ -1,7 +1,5 @@
 #include "job.hpp"
 
-#include <filesystem>
-
 namespace pulo::cli {
 
 Source source_of(const Arguments& arguments) {
@@ -25,7 +23,7 @@ std::string shell_quoted(const std::string& path) {
 
 Source Job::source() {
     Source source = source_of(arguments_);
-    source.on_read = [this](const std::string& path) { read_.push_back(path); };
+    source.on_read = [this](const std::string& path) { outputs_.protect(path); };
     return source;
 }
 
@@ -38,9 +36,7 @@ GameOptions Job::game_options() const {
     return options;
 }
 
-std::optional<Replay> Job::load_keys() {
-    // A replay may grow into a longer one of the same name.
-    if (arguments_.keys != arguments_.output) read_.push_back(arguments_.keys);
+std::optional<Replay> Job::load_keys() const {
     return arguments_.keys.empty() ? Replay() : reported(Replay::load(arguments_.keys));
 }
 
@@ -48,18 +44,6 @@ Exit Job::blame(const std::string& messages) const {
     const bool is_condition =
         messages.find("<condition>:") != std::string::npos && Game::compile(source_of(arguments_));
     return is_condition ? Exit::wrong_command_line : Exit::fault;
-}
-
-bool Job::write(const std::vector<OutputFile>& files) const {
-    for (const OutputFile& file : files) {
-        for (const std::string& input : read_) {
-            std::error_code error;
-            if (!std::filesystem::equivalent(file.path, input, error)) continue;
-            complain("'" + file.path + "' is one of the files that this was made from; write to another");
-            return false;
-        }
-    }
-    return reported(write_files(files)).has_value();
 }
 
 }  // namespace pulo::cli

@@ -161,7 +161,7 @@ Exit run(int count, const char* const* words) {
     } catch (const std::bad_alloc&) {
         std::fputs("pulo: error: there is not enough memory\n", stderr);
     } catch (const std::exception& surprise) {
-        std::fprintf(stderr, "pulo: error: %s\n", surprise.what());
+        complain(surprise.what());
     }
     return Exit::fault;
 }

@@ -19,6 +19,13 @@ std::string escaped(std::string_view text, std::string_view letters, std::string
 bool is_named(const Option& option) { return option.names.starts_with('-'); }
 bool takes_value(const Option& option) { return !std::holds_alternative<Option::Flag>(option.field); }
 
+bool is_repeatable(const Option& option) { return std::holds_alternative<Option::Texts>(option.field); }
+bool takes_path(const Option& option) {
+    const std::string& kind = option.value_name;
+    return option.choices.empty() &&
+           (!is_named(option) || kind.starts_with("FILE") || kind == "DIR" || kind == "FOLDER");
+}
+
 std::vector<std::string> spellings(const Option& option) {
     const std::size_t comma = option.names.find(',');
     if (comma == std::string::npos) return {option.names};
@@ -75,44 +82,65 @@ complete -o default -F _pulo pulo
                        choices, options, names);
 }
 
+std::string zsh_quoted(std::string_view text) { return escaped(text, "\"$`\\", "\\"); }
+
+/// As `_arguments` takes it.
+std::string zsh_specification(const Option& option, const std::string& spelling) {
+    const std::string value = takes_path(option) ? ": :_files" : fmt::format(": :({})", fmt::join(option.choices, " "));
+    if (!is_named(option)) return value;
+    const bool takes_equals = takes_value(option) && spelling.starts_with("--");
+    return fmt::format("{}{}{}[{}]{}", is_repeatable(option) ? "*" : "", spelling, takes_equals ? "=" : "",
+                       zsh_quoted(option.help), takes_value(option) ? value : "");
+}
+
 std::string zsh_completion(const Program& program) {
-    const auto quoted = [](std::string_view text) { return escaped(text, "\"$`\\", "\\"); };
     std::string names;
     std::string cases;
     for (const Command& command : program.commands) {
-        names += fmt::format("    \"{}:{}\"\n", command.name, quoted(command.summary));
-        cases += fmt::format("    {}) _arguments", command.name);
+        names += fmt::format("    \"{}:{}\"\n", command.name, zsh_quoted(command.summary));
+        cases += fmt::format("    {}) _arguments --help", command.name);
         for (const Option& option : command.options) {
-            const std::string value =
-                option.choices.empty() ? ": :_files" : fmt::format(": :({})", fmt::join(option.choices, " "));
-            for (const std::string& name : spellings(option)) {
-                const std::string flag = is_named(option) ? fmt::format("{}[{}]", name, quoted(option.help)) : "";
-                cases += fmt::format(" \\\n        \"{}{}\"", flag, takes_value(option) ? value : "");
+            for (const std::string& spelling : spellings(option)) {
+                cases += fmt::format(" \\\n        \"{}\"", zsh_specification(option, spelling));
             }
         }
         cases += " ;;\n";
     }
-    return fmt::format(
-        "#compdef pulo\nlocal -a actions=(\n{})\n((CURRENT > 2)) || {{ _describe command actions; return }}\n"
-        "shift words\n((CURRENT--))\ncase $words[1] in\n{}esac\n",
-        names, cases);
+    return fmt::format(R"(#compdef pulo
+local -a actions=(
+{})
+((CURRENT > 2)) || {{ _arguments --help --version ': :{{_describe command actions}}'; return }}
+shift words
+((CURRENT--))
+case $words[1] in
+{}esac
+)",
+                       names, cases);
+}
+
+std::string fish_quoted(std::string_view text) { return "'" + escaped(text, "'\\", "\\") + "'"; }
+
+/// As `complete` takes it.
+std::string fish_specification(const Option& option) {
+    const std::string choices = option.choices.empty() ? "" : fmt::format(" -a '{}'", fmt::join(option.choices, " "));
+    if (!is_named(option)) return "-f" + choices;
+    std::string words = "-d " + fish_quoted(option.help);
+    for (const std::string& name : spellings(option)) {
+        words += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
+    }
+    if (takes_value(option)) words += takes_path(option) ? " -r" : " -x" + choices;
+    return words;
 }
 
 std::string fish_completion(const Program& program) {
-    const auto quoted = [](std::string_view text) { return escaped(text, "'\\", "\\"); };
-    std::string script;
+    std::string script = "complete -c pulo -s h -l help\ncomplete -c pulo -n __fish_use_subcommand -l version\n";
     for (const Command& command : program.commands) {
-        script += fmt::format("complete -c pulo -n __fish_use_subcommand -f -a {} -d '{}'\n", command.name,
-                              quoted(command.summary));
+        script += fmt::format("complete -c pulo -n __fish_use_subcommand -f -a {} -d {}\n", command.name,
+                              fish_quoted(command.summary));
         for (const Option& option : command.options) {
-            if (!is_named(option)) continue;
-            script += fmt::format("complete -c pulo -n '__fish_seen_subcommand_from {}' -d '{}'", command.name,
-                                  quoted(option.help));
-            for (const std::string& name : spellings(option))
-                script += name[1] == '-' ? " -l " + name.substr(2) : " -s " + name.substr(1);
-            script += !option.choices.empty() ? fmt::format(" -x -a '{}'\n", fmt::join(option.choices, " "))
-                      : takes_value(option)   ? " -r\n"
-                                              : "\n";
+            if (!is_named(option) && takes_path(option)) continue;
+            script += fmt::format("complete -c pulo -n '__fish_seen_subcommand_from {}' {}\n", command.name,
+                                  fish_specification(option));
         }
     }
     return script;

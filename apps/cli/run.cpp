@@ -2,17 +2,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "commands.hpp"
 #include "job.hpp"
 #include "pulo/play.hpp"
+#include "recorder.hpp"
 
 namespace pulo::cli {
 namespace {
 
 /// How long a game may wait for a key that is never going to come.
 constexpr std::uint64_t patience_in_seconds = 60;
-constexpr std::size_t longest_sound_in_minutes = 60;
 
 std::vector<std::string> split_names(const std::vector<std::string>& lists) {
     std::vector<std::string> names;
@@ -29,9 +30,11 @@ std::vector<std::string> split_names(const std::vector<std::string>& lists) {
 class Run {
 public:
     Run(const Arguments& arguments, const Game& game, Replay keys)
-        : arguments_(arguments), watched_(split_names(arguments.watched)), keys_(std::move(keys)), play_(game) {
-        play_.listen(!arguments.wav.empty());
-    }
+        : arguments_(arguments),
+          watched_(split_names(arguments.watched)),
+          keys_(std::move(keys)),
+          play_(game),
+          recorder_(arguments, play_, arguments.ticks.value_or(keys_.length())) {}
 
     bool can_show_all() const {
         bool can = true;
@@ -57,7 +60,8 @@ public:
                 frames_at_tick = play_.frames();
             }
             if (play_.frames() - frames_at_tick > patience) return report_endless_wait();
-            if (!step()) return false;
+            play_.step(keys_.at(play_.steps()));
+            if (!recorder_.record() || std::ferror(stdout) != 0) return false;
         }
         show_messages(play_.fault());
         return play_.status() != Status::faulted;
@@ -73,21 +77,11 @@ public:
         return met;
     }
 
-    std::vector<OutputFile> outputs() {
-        std::vector<OutputFile> files;
-        if (!arguments_.screenshot.empty()) files.push_back({arguments_.screenshot, encode_png(picture())});
-        if (!arguments_.gif.empty()) {
-            if (play_.steps() == 0) gif_.add(picture(), 1);
-            files.push_back({arguments_.gif, gif_.finish()});
-        }
-        if (!arguments_.wav.empty()) files.push_back({arguments_.wav, encode_wav(sound_)});
-        return files;
-    }
+    std::vector<OutputFile> recordings() { return recorder_.finish(); }
 
 private:
     bool is_running() const { return play_.status() == Status::at_tick || play_.status() == Status::waiting; }
     bool has_keys_left() const { return play_.steps() < keys_.length(); }
-    Picture picture() const { return enlarged(play_.picture(), static_cast<int>(arguments_.scale.value_or(1))); }
 
     void show_tick() const {
         if (arguments_.trace) say(play_.trace());
@@ -98,19 +92,6 @@ private:
             line.append(" ").append(name).append("=").append(value ? value->text : "-");
         }
         say(line);
-    }
-
-    bool step() {
-        const std::uint64_t frames_before = play_.frames();
-        play_.step(keys_.at(play_.steps()));
-        if (!arguments_.gif.empty()) {
-            gif_.add(picture(), static_cast<double>(play_.frames() - frames_before) / play_.game().frames_per_second());
-        }
-        const std::vector<std::int16_t> samples = play_.take_sound();
-        sound_.insert(sound_.end(), samples.begin(), samples.end());
-        if (sound_.size() <= longest_sound_in_minutes * 60 * sample_rate) return true;
-        complain(fmt::format("--wav records at most {} minutes; run fewer ticks", longest_sound_in_minutes));
-        return false;
     }
 
     bool report_endless_wait() const {
@@ -129,8 +110,7 @@ private:
     std::vector<std::string> watched_;
     Replay keys_;
     Play play_;
-    GifEncoder gif_;
-    std::vector<std::int16_t> sound_;
+    Recorder recorder_;
 };
 
 }  // namespace
@@ -146,10 +126,13 @@ Exit run_command(const Arguments& arguments) {
     show_messages(game.messages);
     if (!keys || !game) return job.blame(game.messages);
 
+    job.outputs().protect(arguments.keys);
+    if (!job.outputs().may_write({arguments.screenshot, arguments.gif, arguments.wav})) return Exit::fault;
+
     Run run(arguments, *game, std::move(*keys));
     if (!run.can_show_all()) return Exit::wrong_command_line;
     const bool passed = run.play() && run.meets_expectations();
-    return job.write(run.outputs()) && passed ? Exit::done : Exit::fault;
+    return job.outputs().write(run.recordings()) && passed ? Exit::done : Exit::fault;
 }
 
 }  // namespace pulo::cli

@@ -46,6 +46,26 @@ std::string describe_goal(const Arguments& arguments) {
     return fmt::format("'{}' true{}", arguments.until, how_long);
 }
 
+std::string describe_furthest(const Furthest& furthest) {
+    const Box& box = furthest.roamed;
+    return fmt::format("It got as far as level {}, where it saw the hero at x {} to {} and y {} to {}.\n",
+                       furthest.level, box.x, box.x + box.width - 1, box.y, box.y + box.height - 1);
+}
+
+std::string advise(const Solution& solution, const Arguments& arguments) {
+    const double stuck = solution.furthest ? solution.furthest->seconds_stuck : 0;
+    if (!arguments.lasting && stuck > solution.effort.seconds / 2) {
+        return fmt::format(
+            "In the last {:.1f} s the hero got to no new place there. That proves nothing, but look for something "
+            "missing or out of reach.",
+            stuck);
+    }
+    const char* more = solution.verdict == Verdict::out_of_memory ? "Allow more --memory"
+                       : solution.verdict == Verdict::out_of_time ? "Allow more --time"
+                                                                  : "Let it run longer";
+    return fmt::format("There may still be a way. {}, or start nearer with --keys.", more);
+}
+
 std::string explain_failure(const Solution& solution, const Arguments& arguments) {
     const std::string goal = describe_goal(arguments);
     const std::string effort = describe_effort(solution.effort);
@@ -53,13 +73,11 @@ std::string explain_failure(const Solution& solution, const Arguments& arguments
         const char* start = arguments.keys.empty() ? "" : " from the end of that replay";
         return fmt::format("There is no way to make {}{}: tried every reachable state ({}).", goal, start, effort);
     }
-    const char* limit = solution.verdict == Verdict::out_of_memory ? "--memory" : "--time";
-    const std::string level =
-        solution.last_level.empty() ? "" : "It got as far as level " + solution.last_level + ".\n";
-    return fmt::format(
-        "Gave up: found no way to make {} ({}).\n{}There may still be a way. Allow more with {}, or start nearer with "
-        "--keys.",
-        goal, effort, level, limit);
+    std::string text = fmt::format("Gave up: found no way to make {} ({}).\n", goal, effort);
+    if (arguments.lasting)
+        text += fmt::format("The longest that it kept it true was about {} ticks.\n", solution.longest_held);
+    if (solution.furthest) text += describe_furthest(*solution.furthest);
+    return text + advise(solution, arguments);
 }
 
 std::string heading_of_replay(const Arguments& arguments, const std::string& purpose) {
@@ -67,12 +85,20 @@ std::string heading_of_replay(const Arguments& arguments, const std::string& pur
     return fmt::format("# {}{}.\n", terminal_safe(purpose), seed);
 }
 
+void report_fault(const Solution& solution, const Arguments& arguments, const Outputs& outputs) {
+    const std::optional<std::string> path = beside(arguments.output, ".fault.keys");
+    const std::string replay = heading_of_replay(arguments, "Leads to a fault") + solution.fault_keys.text();
+    const bool written = path && outputs.write({{*path, replay}});
+    warn("some keys make the game stop with this fault" + (written ? "; they are in " + *path : ""));
+    show_messages(solution.fault);
+}
+
 }  // namespace
 
 Exit solve_command(const Arguments& arguments) {
     Job job(arguments);
     std::optional<Replay> start = job.load_keys();
-    if (!start) return Exit::fault;
+    if (!start || !job.outputs().may_write({arguments.output})) return Exit::fault;
 
     SolveOptions options{
         .until = arguments.until, .lasting = arguments.lasting.value_or(0), .start = std::move(*start)};
@@ -90,18 +116,13 @@ Exit solve_command(const Arguments& arguments) {
     show_messages(solution.messages);
     if (!solution) return job.blame(solution.messages);
 
-    if (!solution->fault.empty()) {
-        const std::string path = arguments.output + ".fault.keys";
-        warn("some keys make the game stop with this fault; they are in " + path);
-        show_messages(solution->fault);
-        job.write({{path, heading_of_replay(arguments, "Leads to a fault") + solution->fault_keys.text()}});
-    }
+    if (!solution->fault.empty()) report_fault(*solution, arguments, job.outputs());
     if (solution->verdict != Verdict::solved) {
         say_lines(explain_failure(*solution, arguments));
         return Exit::fault;
     }
     const std::string heading = heading_of_replay(arguments, "Makes " + describe_goal(arguments));
-    if (!job.write({{arguments.output, heading + solution->keys.text()}})) return Exit::fault;
+    if (!job.outputs().write({{arguments.output, heading + solution->keys.text()}})) return Exit::fault;
     say(fmt::format("Found a way in {} ticks, and wrote it to {} ({}).", solution->keys.length(), arguments.output,
                     describe_effort(solution->effort)));
     return Exit::done;

@@ -6,43 +6,9 @@
 namespace pulo::player {
 namespace {
 
-template <class From, class To>
-struct Binding {
-    From from;
-    To to;
-};
+constexpr SDL_Keycode rewind_key = SDLK_BACKSPACE;
 
-template <class From, class To, std::size_t count>
-std::optional<To> bound(const Binding<From, To> (&bindings)[count], From from) {
-    const auto found = std::find_if(bindings, bindings + count, [&](const auto& one) { return one.from == from; });
-    return found == bindings + count ? std::nullopt : std::optional(found->to);
-}
-
-// Games' keys go by their place on the keyboard, so that W A S D make a cross on every layout.
-constexpr Binding<SDL_Scancode, Keys> keys_of_all_games[] = {
-    {SDL_SCANCODE_LEFT, key::left},
-    {SDL_SCANCODE_RIGHT, key::right},
-    {SDL_SCANCODE_UP, key::up},
-    {SDL_SCANCODE_DOWN, key::down},
-};
-constexpr Binding<SDL_Scancode, Keys> keys_of_pulo_games[] = {
-    {SDL_SCANCODE_A, key::left},       {SDL_SCANCODE_D, key::right},        {SDL_SCANCODE_W, key::up},
-    {SDL_SCANCODE_S, key::down},       {SDL_SCANCODE_SPACE, key::jump},     {SDL_SCANCODE_Z, key::jump},
-    {SDL_SCANCODE_X, key::action},     {SDL_SCANCODE_LSHIFT, key::action},  {SDL_SCANCODE_RSHIFT, key::action},
-    {SDL_SCANCODE_RETURN, key::start}, {SDL_SCANCODE_KP_ENTER, key::start},
-};
-constexpr Binding<SDL_Scancode, char> spectrum_keys[] = {
-    {SDL_SCANCODE_SPACE, ' '},  {SDL_SCANCODE_RETURN, '\r'}, {SDL_SCANCODE_KP_ENTER, '\r'},
-    {SDL_SCANCODE_LSHIFT, '^'}, {SDL_SCANCODE_RSHIFT, '$'},  {SDL_SCANCODE_0, '0'},
-};
-constexpr Binding<SDL_GameControllerButton, Keys> gamepad_buttons[] = {
-    {SDL_CONTROLLER_BUTTON_DPAD_LEFT, key::left}, {SDL_CONTROLLER_BUTTON_DPAD_RIGHT, key::right},
-    {SDL_CONTROLLER_BUTTON_DPAD_UP, key::up},     {SDL_CONTROLLER_BUTTON_DPAD_DOWN, key::down},
-    {SDL_CONTROLLER_BUTTON_A, key::jump},         {SDL_CONTROLLER_BUTTON_B, key::action},
-    {SDL_CONTROLLER_BUTTON_X, key::action},       {SDL_CONTROLLER_BUTTON_START, key::start},
-    {SDL_CONTROLLER_BUTTON_Y, key::one},
-};
-constexpr Binding<SDL_Keycode, Action> action_keys[] = {
+constexpr std::pair<SDL_Keycode, Action> action_keys[] = {
     {SDLK_F1, Action::help},
     {SDLK_F2, Action::pause},
     {SDLK_PAUSE, Action::pause},
@@ -58,30 +24,37 @@ constexpr Binding<SDL_Keycode, Action> action_keys[] = {
     {SDLK_ESCAPE, Action::escape},
 };
 
-constexpr int stick_threshold = SDL_JOYSTICK_AXIS_MAX * 2 / 5;
-
-std::optional<char> spectrum_key_of(const SDL_Keysym& key) {
-    if (key.sym >= SDLK_a && key.sym <= SDLK_z) return static_cast<char>('A' + key.sym - SDLK_a);
-    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_9) {
-        return static_cast<char>('1' + key.scancode - SDL_SCANCODE_1);
+std::optional<Action> action_of(const SDL_Keysym& key, bool classic) {
+    if ((key.mod & KMOD_ALT) != 0) return key.sym == SDLK_RETURN ? std::optional(Action::full_screen) : std::nullopt;
+    if (key.sym == SDLK_p && !classic) return Action::pause;
+    for (const auto& [code, action] : action_keys) {
+        if (code == key.sym) return action;
     }
-    return bound(spectrum_keys, key.scancode);
+    return std::nullopt;
 }
 
-Keys stick_keys(SDL_GameController* gamepad, SDL_GameControllerAxis axis, Keys below, Keys above) {
-    const int lean = SDL_GameControllerGetAxis(gamepad, axis);
-    if (lean < -stick_threshold) return below;
-    return lean > stick_threshold ? above : 0;
+SDL_GameControllerButton button_of(const input::Button& button) {
+    return SDL_GameControllerGetButtonFromString(button.name);
+}
+
+double lean_of(SDL_GameController* gamepad, SDL_GameControllerAxis axis) {
+    return SDL_GameControllerGetAxis(gamepad, axis) / double{SDL_JOYSTICK_AXIS_MAX};
 }
 
 }  // namespace
+
+void Controls::set_classic(bool classic) {
+    classic_ = classic;
+    keyboard_.set_classic(classic);
+}
 
 std::optional<Action> Controls::handle(const SDL_Event& event) {
     switch (event.type) {
         case SDL_QUIT: return Action::quit;
         case SDL_KEYDOWN: return press(event.key);
         case SDL_KEYUP:
-            std::erase_if(held_, [&](const SDL_Keysym& key) { return key.scancode == event.key.keysym.scancode; });
+            keyboard_.release(static_cast<input::Place>(event.key.keysym.scancode));
+            if (event.key.keysym.sym == rewind_key) holds_rewind_key_ = false;
             break;
         case SDL_CONTROLLERDEVICEADDED:
             if (SDL_GameController* gamepad = SDL_GameControllerOpen(event.cdevice.which)) {
@@ -92,12 +65,12 @@ std::optional<Action> Controls::handle(const SDL_Event& event) {
             std::erase_if(gamepads_,
                           [](const Gamepad& one) { return SDL_GameControllerGetAttached(one.get()) == SDL_FALSE; });
             break;
-        case SDL_CONTROLLERBUTTONDOWN: {
-            const auto button = static_cast<SDL_GameControllerButton>(event.cbutton.button);
-            if (button == SDL_CONTROLLER_BUTTON_BACK) return Action::pause;
-            tapped_.keys |= bound(gamepad_buttons, button).value_or(0);
+        case SDL_CONTROLLERBUTTONDOWN:
+            if (event.cbutton.button == SDL_CONTROLLER_BUTTON_BACK) return Action::pause;
+            for (const input::Button& button : input::gamepad_buttons) {
+                if (button_of(button) == event.cbutton.button) keyboard_.tap(button.keys);
+            }
             break;
-        }
         default: break;
     }
     return std::nullopt;
@@ -105,48 +78,32 @@ std::optional<Action> Controls::handle(const SDL_Event& event) {
 
 std::optional<Action> Controls::press(const SDL_KeyboardEvent& event) {
     const SDL_Keysym& key = event.keysym;
-    std::optional<Action> action = bound(action_keys, key.sym);
-    if (key.sym == SDLK_p && !classic_) action = Action::pause;
-    if ((key.mod & KMOD_ALT) != 0) action = key.sym == SDLK_RETURN ? std::optional(Action::full_screen) : std::nullopt;
+    const std::optional<Action> action = action_of(key, classic_);
     if (event.repeat != 0) return action == Action::step_back || action == Action::step_forward ? action : std::nullopt;
-    if (!action) {
-        held_.push_back(key);
-        add_key(key, tapped_);
-    }
+    if (key.sym == rewind_key) holds_rewind_key_ = true;
+    if (!action) keyboard_.press(static_cast<input::Place>(key.scancode), static_cast<char32_t>(key.sym));
     return action;
-}
-
-void Controls::add_key(const SDL_Keysym& key, Input& input) const {
-    input.keys |= bound(keys_of_all_games, key.scancode).value_or(0);
-    if (!classic_) {
-        input.keys |= bound(keys_of_pulo_games, key.scancode).value_or(0);
-    } else if (const std::optional<char> typed = spectrum_key_of(key)) {
-        if (input.typed.find(*typed) == std::string::npos) input.typed += *typed;
-    }
 }
 
 Keys Controls::gamepad_keys() const {
     Keys keys = 0;
     for (const Gamepad& gamepad : gamepads_) {
-        for (const auto& [button, bit] : gamepad_buttons) {
-            if (SDL_GameControllerGetButton(gamepad.get(), button) != 0) keys |= bit;
+        for (const input::Button& button : input::gamepad_buttons) {
+            if (SDL_GameControllerGetButton(gamepad.get(), button_of(button)) != 0) keys |= button.keys;
         }
-        keys |= stick_keys(gamepad.get(), SDL_CONTROLLER_AXIS_LEFTX, key::left, key::right);
-        keys |= stick_keys(gamepad.get(), SDL_CONTROLLER_AXIS_LEFTY, key::up, key::down);
+        keys |= input::keys_of_stick(lean_of(gamepad.get(), SDL_CONTROLLER_AXIS_LEFTX),
+                                     lean_of(gamepad.get(), SDL_CONTROLLER_AXIS_LEFTY));
     }
     return keys;
 }
 
-Input Controls::take_input() {
-    Input input = std::exchange(tapped_, {});
-    for (const SDL_Keysym& key : held_) add_key(key, input);
-    input.keys |= gamepad_keys();
-    return input;
+input::Input Controls::take_input() {
+    keyboard_.tap(gamepad_keys());
+    return keyboard_.take();
 }
 
 bool Controls::is_rewinding() const {
-    return std::any_of(held_.begin(), held_.end(), [](const SDL_Keysym& key) { return key.sym == SDLK_BACKSPACE; }) ||
-           std::any_of(gamepads_.begin(), gamepads_.end(), [](const Gamepad& gamepad) {
+    return holds_rewind_key_ || std::any_of(gamepads_.begin(), gamepads_.end(), [](const Gamepad& gamepad) {
                return SDL_GameControllerGetButton(gamepad.get(), SDL_CONTROLLER_BUTTON_LEFTSHOULDER) != 0;
            });
 }

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "player/timeline.hpp"
+#include "input/input.hpp"
 
 namespace pulo::player {
 
@@ -30,13 +30,12 @@ enum class Action {
 
 class Controls {
 public:
-    /// An MPAGD game gets every letter and digit, as on a Spectrum.
-    void set_classic(bool classic) { classic_ = classic; }
+    void set_classic(bool classic);
 
     std::optional<Action> handle(const SDL_Event& event);
 
     /// What is held, and whatever was tapped since the last call, however briefly.
-    Input take_input();
+    input::Input take_input();
     bool is_rewinding() const;
 
     /// Two columns, for the help.
@@ -44,14 +43,13 @@ public:
 
 private:
     std::optional<Action> press(const SDL_KeyboardEvent& event);
-    void add_key(const SDL_Keysym& key, Input& input) const;
     Keys gamepad_keys() const;
 
     using Gamepad = std::unique_ptr<SDL_GameController, decltype(&SDL_GameControllerClose)>;
 
     bool classic_ = false;
-    std::vector<SDL_Keysym> held_;
-    Input tapped_;
+    bool holds_rewind_key_ = false;
+    input::Keyboard keyboard_;
     std::vector<Gamepad> gamepads_;
 };
 

@@ -13,6 +13,7 @@
 #include "player/overlay.hpp"
 #include "player/reloader.hpp"
 #include "player/speaker.hpp"
+#include "player/timeline.hpp"
 #include "pulo/words.hpp"
 
 namespace pulo::player {
@@ -256,11 +257,6 @@ Ending play(const Options& options) {
     const Outcome<Game> game = reloader.compile();
     options.show_messages(game.messages);
     if (!game) return Ending::failed;
-    if (reloader.watches(options.record)) {
-        options.show_messages("pulo: error: '" + terminal_safe(options.record) +
-                              "' is part of the game; record to another file\n");
-        return Ending::failed;
-    }
     const Display display;
     if (!display.exists()) return Ending::no_display;
     return Player(options, reloader, *game).run();

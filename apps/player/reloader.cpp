@@ -43,12 +43,6 @@ bool Reloader::has_changed() const {
                        [](const auto& file) { return stamp_of(file.first) != file.second; });
 }
 
-bool Reloader::watches(const std::string& path) const {
-    std::error_code error;
-    return std::any_of(stamps_.begin(), stamps_.end(),
-                       [&](const auto& file) { return std::filesystem::equivalent(file.first, path, error); });
-}
-
 void Reloader::apply(Game game, Timeline& timeline) {
     const auto now = std::chrono::steady_clock::now();
     if (loss_ && now - loss_->time < longest_save && loss_->step <= timeline.now()) {

@@ -20,7 +20,6 @@ public:
     /// Compiles the game as it is now, and watches every file that this reads or fails to.
     Outcome<Game> compile();
     bool has_changed() const;
-    bool watches(const std::string& path) const;
 
     /// Gives the timeline a version that `compile` has made.
     ///

@@ -10,14 +10,12 @@
 #include <map>
 #include <string>
 
+#include "input/input.hpp"
 #include "pulo/play.hpp"
 
 namespace pulo::player {
 
-struct Input {
-    Keys keys = 0;
-    std::string typed;  ///< see `Play::type`
-};
+using input::Input;
 
 class Timeline {
 public:

@@ -10,35 +10,17 @@
  * @property {(game: number) => number} is_classic
  * @property {(game: number, sampleRate: number) => void} listen
  * @property {(game: number, seconds: number) => void} pass_time
- * @property {(game: number, keys: number, typed: number, size: number) => void} hold
+ * @property {(game: number, code: number, size: number, label: number) => number} press_key
+ * @property {(game: number, code: number, size: number) => void} release_key
+ * @property {(game: number) => void} release_keys
+ * @property {(pressed: number, across: number, down: number) => number} keys_of_gamepad
+ * @property {(game: number, keys: number) => void} hold
  */
 
-/** A game's keys are written with the letters of a `.keys` file, which are in the order of their bits. */
+/** The touch buttons are named with the letters of a `.keys` file, which are in the order of their bits. */
 const KEY_LETTERS = "LRUDABC1234";
 
-/** @type {Record<string, string>} */
-const KEYBOARD = {
-    ArrowLeft: "L", ArrowRight: "R", ArrowUp: "U", ArrowDown: "D",
-    Space: "A", Digit1: "1", Digit2: "2", Digit3: "3", Digit4: "4",
-};
-
-/**
- * An MPAGD game has its own use for these.
- * @type {Record<string, string>}
- */
-const SECOND_KEYBOARD = {
-    KeyA: "L", KeyD: "R", KeyW: "U", KeyS: "D",
-    KeyZ: "A", KeyX: "B", ShiftLeft: "B", ShiftRight: "B", Enter: "C", NumpadEnter: "C",
-};
-
-/** @type {Record<string, string>} */
-const SPECTRUM_KEYS = { Space: " ", Enter: "\r", ShiftLeft: "^", ShiftRight: "$" };
-
-/** By the buttons of the standard gamepad. */
-const GAMEPAD = ["A", "B", "B", "1", "", "", "", "", "", "C", "", "", "U", "D", "L", "R"];
-const STICK_THRESHOLD = 0.5;
-
-const SPECTRUM_KEY_COUNT = 40;
+const LONGEST_KEY_CODE = 32;
 const SOUND_LEAD_SECONDS = 0.05;
 const MOST_SOUND_LEAD_SECONDS = 0.2;
 
@@ -148,26 +130,17 @@ function setUpSound() {
 
 // ---- Input ----
 
-/** @type {Set<string>} */
-const heldCodes = new Set();
 /** @type {Map<number, HTMLElement>} */
 const touchedButtons = new Map();
-let isClassic = false;
-let typedBuffer = 0;
+let codeBuffer = 0;
 
-/** @type {(code: string) => string} */
-const lettersOfCode = (code) => KEYBOARD[code] || (!isClassic && SECOND_KEYBOARD[code]) || "";
+const touchedLetters = () => [...touchedButtons.values()].map((button) => button.dataset.keys).join("");
 
-/** @type {(code: string) => string} */
-const spectrumKeyOfCode = (code) => SPECTRUM_KEYS[code] || (/^(Key|Digit).$/.test(code) ? code.slice(-1) : "");
-
-/** @type {(pad: Gamepad | null) => string} */
-const lettersOfGamepad = (pad) => {
-    if (!pad) return "";
-    /** @type {(axis: number, ends: string) => string} */
-    const tilt = (axis, ends) => (Math.abs(pad.axes[axis]) > STICK_THRESHOLD ? ends[Number(pad.axes[axis] > 0)] : "");
-    const pressed = GAMEPAD.filter((_, button) => button < pad.buttons.length && pad.buttons[button].pressed);
-    return pressed.join("") + tilt(0, "LR") + tilt(1, "UD");
+/** @type {(pad: Gamepad | null) => number} */
+const keysOfGamepad = (pad) => {
+    if (!pad) return 0;
+    const pressed = pad.buttons.reduce((bits, button, number) => bits | (Number(button.pressed) << number), 0);
+    return player.keys_of_gamepad(pressed, pad.axes[0], pad.axes[1]);
 };
 
 /** @type {() => (Gamepad | null)[]} */
@@ -179,24 +152,19 @@ const gamepads = () => {
     }
 };
 
-function sendKeys() {
-    const letters = [
-        ...[...heldCodes].map(lettersOfCode),
-        ...[...touchedButtons.values()].map((button) => button.dataset.keys),
-        ...gamepads().map(lettersOfGamepad),
-    ].join("");
-    const keys = [...letters].reduce((bits, letter) => bits | (1 << KEY_LETTERS.indexOf(letter)), 0);
-    const typed = new TextEncoder().encode([...heldCodes].map(spectrumKeyOfCode).join(""));
-    player.hold(game, keys, ...pass(typed, typedBuffer));
+function sendButtons() {
+    const touched = [...touchedLetters()].map((letter) => 1 << KEY_LETTERS.indexOf(letter));
+    player.hold(game, [...touched, ...gamepads().map(keysOfGamepad)].reduce((all, keys) => all | keys, 0));
 }
 
+/** @type {(event: KeyboardEvent) => [number, number]} */
+const passCode = (event) => pass(new TextEncoder().encode(event.code).subarray(0, LONGEST_KEY_CODE), codeBuffer);
+
 /** @type {(event: KeyboardEvent) => void} */
-const onKey = (event) => {
-    const isDown = event.type === "keydown";
-    if (isDown && (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLButtonElement)) return;
-    if (lettersOfCode(event.code)) event.preventDefault();
-    heldCodes[isDown ? "add" : "delete"](event.code);
-    sendKeys();
+const onKeyDown = (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLButtonElement) return;
+    const label = event.key.length === 1 ? event.key.toLowerCase().charCodeAt(0) : 0;
+    if (player.press_key(game, ...passCode(event), label)) event.preventDefault();
 };
 
 /**
@@ -210,20 +178,20 @@ const onPointer = (event) => {
     } else {
         touchedButtons.delete(event.pointerId);
     }
-    const held = [...touchedButtons.values()].map((button) => button.dataset.keys).join("");
+    const held = touchedLetters();
     for (const button of document.querySelectorAll("[data-keys]")) {
         button.classList.toggle("held", held.includes(String(button.getAttribute("data-keys"))));
     }
-    sendKeys();
+    sendButtons();
 };
 
 function setUpInput() {
-    isClassic = Boolean(player.is_classic(game));
-    document.body.classList.toggle("classic", isClassic);
-    typedBuffer = player.reserve(SPECTRUM_KEY_COUNT);
-    window.onkeydown = window.onkeyup = onKey;
+    document.body.classList.toggle("classic", Boolean(player.is_classic(game)));
+    codeBuffer = player.reserve(LONGEST_KEY_CODE);
+    window.onkeydown = onKeyDown;
+    window.onkeyup = (event) => player.release_key(game, ...passCode(event));
     window.onpointerdown = window.onpointermove = window.onpointerup = window.onpointercancel = onPointer;
-    window.onblur = () => heldCodes.clear();
+    window.onblur = () => player.release_keys(game);
     for (const part of ["#pad", "#buttons"]) element(part).oncontextmenu = () => false;
 }
 
@@ -243,10 +211,18 @@ const withStorage = (use) => {
     }
 };
 
+/** @type {(storage: Storage, saved: string) => void} */
+const setAside = (storage, saved) => {
+    let number = 1;
+    while (storage.getItem(`damaged-${number}-${saveName}`) !== null) ++number;
+    storage.setItem(`damaged-${number}-${saveName}`, saved);
+    storage.removeItem(saveName);
+};
+
 function startFromSave() {
     const saved = withStorage((storage) => storage.getItem(saveName));
     const isWhole = player.start(game, ...pass(new TextEncoder().encode(saved)));
-    if (!isWhole) withStorage((storage) => storage.setItem(`damaged-${saveName}`, saved));
+    if (!isWhole) withStorage((storage) => setAside(storage, saved));
 }
 
 // ---- Start ----
@@ -258,7 +234,7 @@ function runWithTheDisplay() {
     document.addEventListener("visibilitychange", () => (last = undefined));
     /** @type {FrameRequestCallback} */
     const onFrame = (now) => {
-        sendKeys();
+        sendButtons();
         if (last !== undefined && !document.hidden) player.pass_time(game, (now - last) / 1000);
         last = now;
         requestAnimationFrame(onFrame);

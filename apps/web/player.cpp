@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "input/input.hpp"
 #include "runtime/saved.hpp"
 #include "runtime/session.hpp"
 
@@ -23,7 +24,9 @@ constexpr double starting_phase = 0.5;
 
 class Player {
 public:
-    explicit Player(vm::Program program) : program_(std::move(program)), session_(program_) {}
+    explicit Player(vm::Program program) : program_(std::move(program)), session_(program_) {
+        keyboard_.set_classic(session_.canvas().has_value());
+    }
 
     /// False if the saved values are damaged.
     bool start(std::string_view saved) {
@@ -33,10 +36,10 @@ public:
         return saved.empty() || runtime::parse_saved(saved).has_value();
     }
 
-    /// A key counts for a whole step, however short the press was.
-    void hold(runtime::Keys keys) {
-        pressed_ |= keys & ~held_;
-        held_ = keys;
+    /// The keys of the gamepads and the touch screen. One counts for a whole step, however short the press was.
+    void hold(Keys keys) {
+        keyboard_.tap(keys & ~buttons_);
+        buttons_ = keys;
     }
 
     void pass_time(double seconds) {
@@ -48,13 +51,22 @@ public:
     }
 
     runtime::Session& session() { return session_; }
+    input::Keyboard& keyboard() { return keyboard_; }
 
 private:
+    /// A tick that never waits for a frame takes one all the same, as in a window.
     void run_frame() {
-        do {
-            if (step_ != session_.clock().steps) step_keys_ = held_ | std::exchange(pressed_, 0);
+        if (advance() == vm::Stop::tick) advance();
+    }
+
+    vm::Stop advance() {
+        if (step_ != session_.clock().steps) {
+            const input::Input input = keyboard_.take();
             step_ = session_.clock().steps;
-        } while (session_.advance(step_keys_) == vm::Stop::tick);
+            step_keys_ = input.keys | buttons_;
+            session_.type(input.typed);
+        }
+        return session_.advance(step_keys_);
     }
 
     void present() {
@@ -76,9 +88,9 @@ private:
     std::string saved_;
     double frames_due_ = starting_phase;
     std::optional<std::uint64_t> step_;
-    runtime::Keys held_ = 0;
-    runtime::Keys pressed_ = 0;
-    runtime::Keys step_keys_ = 0;
+    input::Keyboard keyboard_;
+    Keys buttons_ = 0;
+    Keys step_keys_ = 0;
 };
 
 }  // namespace pulo::web
@@ -100,11 +112,24 @@ PULO_EXPORT(is_classic) bool is_classic(Player* player) { return player->session
 PULO_EXPORT(listen) void listen(Player* player, int sample_rate) { player->session().listen(sample_rate); }
 PULO_EXPORT(pass_time) void pass_time(Player* player, double seconds) { player->pass_time(seconds); }
 
-/// `typed` holds the Spectrum keys that are down, for an MPAGD game whose keys can be redefined.
-PULO_EXPORT(hold) void hold(Player* player, std::uint16_t keys, const char* typed, std::size_t size) {
-    player->hold(keys);
-    player->session().type({typed, size});
+/// The code is a `KeyboardEvent`'s. Gives whether the game has a use for the key.
+PULO_EXPORT(press_key) bool press_key(Player* player, const char* code, std::size_t size, char32_t label) {
+    return player->keyboard().press(pulo::input::place_named({code, size}), label);
 }
+PULO_EXPORT(release_key) void release_key(Player* player, const char* code, std::size_t size) {
+    player->keyboard().release(pulo::input::place_named({code, size}));
+}
+PULO_EXPORT(release_keys) void release_keys(Player* player) { player->keyboard().release_all(); }
+
+/// Bit n of `pressed` is button n of a standard gamepad.
+PULO_EXPORT(keys_of_gamepad) pulo::Keys keys_of_gamepad(std::uint32_t pressed, double across, double down) {
+    pulo::Keys keys = pulo::input::keys_of_stick(across, down);
+    for (const pulo::input::Button& button : pulo::input::gamepad_buttons) {
+        if ((pressed >> button.number & 1) != 0) keys |= button.keys;
+    }
+    return keys;
+}
+PULO_EXPORT(hold) void hold(Player* player, pulo::Keys keys) { player->hold(keys); }
 
 /// A hash of the whole state, which is equal wherever the same keys were played.
 PULO_EXPORT(state_hash) std::uint32_t state_hash(Player* player) {

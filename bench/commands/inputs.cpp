@@ -6,6 +6,7 @@
 
 #include "pulo/keys.hpp"
 #include "pulo/media.hpp"
+#include "pulo/project.hpp"
 
 namespace pulo::bench {
 namespace {
@@ -50,9 +51,12 @@ std::string rule_text(int number, int functions, Chance& chance) {
     return fmt::format(R"(var tally_{0} = {1}
 function rule_{0}(n) -> int {{
     tally_{0} += n & {2}
-    if tally_{0} > {3} {{ tally_{0} -= score / 4 }}
+    if tally_{0} > {3} {{
+        tally_{0} -= score / 4
+    }}
     return if tally_{0} % 2 == 0 then {4} else {5}
 }}
+
 )",
                        number, chance.below(50), chance.below(15) + 1, chance.below(900), call(2 * number + 1),
                        call(2 * number + 2));
@@ -63,14 +67,13 @@ std::string script_text(int lines, Chance& chance) {
     std::string text;
     for (int line = 0; line < lines; line += 4) {
         const auto variable = [&] { return static_cast<char>('A' + chance.below(20)); };
-        text += fmt::format("IF {} = {}\n    ADD {} TO {}\n    {}\nENDIF\n", variable(), chance.below(8),
-                            chance.below(5) + 1, variable(), moves[chance.below(4)]);
+        text += fmt::format("    IF {} = {}\n        ADD {} TO {}\n        {}\n    ENDIF\n", variable(),
+                            chance.below(8), chance.below(5) + 1, variable(), moves[chance.below(4)]);
     }
     return text;
 }
 
-}  // namespace
-
+/// A PNG in four colours, of which the first may be transparent.
 std::string noise_picture(int width, int height, bool transparent, unsigned seed) {
     constexpr std::uint8_t colours[4][3] = {{0, 0, 0}, {200, 40, 40}, {40, 80, 200}, {250, 240, 200}};
     Chance chance(seed);
@@ -152,6 +155,7 @@ void write_tiled_map(const support::Scratch& where, const std::string& name, int
                   side, Chance(3).numbers(side * side, 64, 1, ',')));
 }
 
+/// Changes its keys every few ticks, and never pauses.
 std::string restless_keys(int ticks) {
     Chance chance(4);
     Replay replay;
@@ -159,6 +163,36 @@ std::string restless_keys(int ticks) {
         replay.add(static_cast<Keys>(chance.below(key::start)), 1 + static_cast<std::uint64_t>(chance.below(12)));
     }
     return replay.text();
+}
+
+}  // namespace
+
+void write_inputs(const support::Scratch& where) {
+    write_platformer(where, "small", 2, 1, 4);
+    write_platformer(where, "medium", 16, 12, 60);
+    write_platformer(where, "large", 24, 24, 1350);
+    write_platformer(where, "huge", 240, 240, 13'500);
+    where.write("small.agd", mpagd_game(4, 6, 200));
+    where.write("medium.agd", mpagd_game(60, 60, 3000));
+    where.write("large.agd", mpagd_game(25, 12, 13'000));
+    where.write("huge.agd", mpagd_game(250, 120, 130'000));
+    where.write("small.png", noise_picture(16, 16, true, 1));
+    where.write("large.png", noise_picture(640, 640, false, 1));
+    where.write("huge.png", noise_picture(2048, 2048, false, 1));
+    write_tiled_map(where, "small.tmx", 30);
+    write_tiled_map(where, "large.tmx", 300);
+    write_tiled_map(where, "huge.tmx", 950);
+    where.write("play.keys", restless_keys(100'000));
+    where.write("huge.keys", restless_keys(1'000'000));
+    for (const std::string& name : template_names()) (void)create_project(where.path(name), name);
+}
+
+std::vector<std::string> all_games() {
+    return {"small", "medium", "large", "huge", "small.agd", "medium.agd", "large.agd", "huge.agd"};
+}
+
+std::string main_file_of(const std::string& input) {
+    return input.find('.') == std::string::npos ? input + "/game.pulo" : input;
 }
 
 }  // namespace pulo::bench

@@ -1,25 +1,23 @@
-// Games and art of any size, made from a fixed seed, so that nothing in Pulo has been tuned to them.
+// Games and art in several sizes, made from fixed seeds, so that nothing in Pulo has been tuned to them.
+//
+// A medium game fills much of an 8-bit machine. A large one is as long as the longest real MPAGD game, which has 240 KB
+// in 12,000 lines, and a huge one ten times that. Huge art is also ten times the large.
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "support/scratch.hpp"
 
 namespace pulo::bench {
 
-/// A platformer with so many kinds of actor, levels and functions. It is the folder `name`.
-void write_platformer(const support::Scratch& where, const std::string& name, int kinds, int levels, int functions);
+/// Writes all the games, the examples, pictures and maps, and `.keys` files.
+void write_inputs(const support::Scratch& where);
 
-/// An MPAGD game with so many rooms, sprite images and lines of script.
-std::string mpagd_game(int rooms, int images, int lines);
+/// Pulo games and MPAGD games, each from small to huge.
+std::vector<std::string> all_games();
 
-/// A Tiled map of 8-pixel tiles, and its tileset's picture.
-void write_tiled_map(const support::Scratch& where, const std::string& name, int side);
-
-/// A PNG in four colours, of which the first may be transparent.
-std::string noise_picture(int width, int height, bool transparent, unsigned seed);
-
-/// A `.keys` file that changes its keys every few ticks, and never pauses.
-std::string restless_keys(int ticks);
+/// "small/game.pulo" for the folder "small", and a file's own name for a file.
+std::string main_file_of(const std::string& input);
 
 }  // namespace pulo::bench

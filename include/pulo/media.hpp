@@ -35,13 +35,17 @@ std::string encode_wav(std::span<const std::int16_t> samples);
 /// Makes a looping GIF from opaque pictures of one size.
 class GifEncoder {
 public:
-    GifEncoder();
+    /// Each pixel will be `scale` times as wide and as high.
+    explicit GifEncoder(int scale = 1);
     GifEncoder(GifEncoder&& other) noexcept;
     GifEncoder& operator=(GifEncoder&& other) noexcept;
     ~GifEncoder();
 
     /// Shows the picture for so long. GIFs cannot show more than 50 pictures a second, so some may be passed over.
     void add(const Picture& picture, double seconds);
+
+    /// How many bytes it has made so far.
+    std::size_t size() const;
 
     /// The bytes of the `.gif` file, which are none if nothing was added. The encoder is then empty again.
     std::string finish();

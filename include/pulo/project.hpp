@@ -1,6 +1,7 @@
 // Starting projects, previewing their art, and writing files safely.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,10 @@ Outcome<Done> create_project(const std::string& folder, const std::string& templ
 /// Writes an `.agd` or `.apj` game into the folder as a Pulo project, on the same terms.
 Outcome<Done> import_project(const Source& source, const std::string& folder);
 
-/// Draws a picture or a map at 1:1.
+/// The game that a file lies in: the nearest `game.pulo` beside or above it, or else the nearest other `.pulo` file.
+std::optional<std::string> game_around(const std::string& path);
+
+/// Draws a picture or a map at 1:1. If there is a game around it, it reads only what that game could.
 Outcome<Picture> preview(const Source& source, Look look = Look::full);
 
 struct PngFile {

@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "pulo/game.hpp"
+#include "pulo/inspection.hpp"
 #include "pulo/keys.hpp"
 #include "pulo/outcome.hpp"
 
@@ -37,11 +39,19 @@ enum class Verdict {
     stopped,
 };
 
+/// The last level or room that the hero got into for the first time.
+struct Furthest {
+    std::string level;
+    Box roamed;                ///< holds every `x` and `y` that the search kept for the hero there
+    double seconds_stuck = 0;  ///< since the hero last got to a new place in it
+};
+
 struct Solution {
     Verdict verdict = Verdict::stopped;
     Replay keys;  ///< if solved: from the game's start, and played once more to make sure
     SolveProgress effort;
-    std::string last_level;  ///< the last level or room that the hero got into for the first time, if any
+    std::optional<Furthest> furthest;
+    std::uint64_t longest_held = 0;  ///< ticks for which the condition was seen to stay true
     /// The first fault that a try ran into, if any, and the keys that lead to it.
     std::string fault;
     Replay fault_keys;

@@ -1,5 +1,7 @@
 #include "pulo/build.hpp"
 
+#include <algorithm>
+
 #include "api/compile.hpp"
 #include "api/compiled_game.hpp"
 #include "api/messages.hpp"
@@ -10,28 +12,42 @@
 namespace pulo {
 namespace {
 
-std::optional<Build> build_for_machine(api::Workspace& workspace, const BuildOptions& options,
-                                       api::SettingValues overruled = {}) {
-    const Target target = options.platform == Platform::zx ? Target::zx : Target::gb;
-    const std::optional<api::Compilation> game =
-        api::compile_for(target, workspace, {.unattended = options.unattended}, std::move(overruled));
-    if (!game) return std::nullopt;
+struct Attempt {
+    Outcome<Build> built;
+    bool may_fit_in_coarser_steps = false;
+};
 
-    const auto make = target == Target::zx ? targets::zx::build_tape : targets::gb::build_cartridge;
-    targets::Attempt<targets::Product> product = make(
-        game->compiled.module, {game->title, {game->main}, options.listing}, workspace.sources, workspace.diagnostics);
-    if (!product) return std::nullopt;
-    return Build{std::string(as_text(product->file)), std::move(product->symbols), std::move(product->listing),
-                 std::move(product->report)};
+/// `lib/classic` cannot be loaded for a machine that has no canvas.
+bool lacks_canvas(const api::Workspace& workspace) {
+    const std::string classic = std::string(front::library_prefix) + "classic/";
+    const std::vector<Diagnostic>& all = workspace.diagnostics.all();
+    return std::any_of(all.begin(), all.end(), [&](const Diagnostic& one) {
+        return one.span.file != FileId::none && workspace.sources[one.span.file].path.starts_with(classic);
+    });
 }
 
-/// Coarser steps halve the memory that a tape's pictures take.
-Outcome<Build> build_smaller_tape(const Source& source, const BuildOptions& options) {
+Attempt build_for_machine(const Source& source, const BuildOptions& options, api::SettingValues overruled = {}) {
+    const Target target = options.platform == Platform::zx ? Target::zx : Target::gb;
     api::Workspace workspace(source);
-    Outcome<Build> built = workspace.outcome(build_for_machine(workspace, options, {{"spectrum_step", 4}}));
-    if (built)
-        built->report += "To fit, things move sideways in steps of 4 pixels and not 2, as with `spectrum_step 4`.\n";
-    return built;
+    const std::optional<api::Compilation> game =
+        api::compile_for(target, workspace, {.unattended = options.unattended}, std::move(overruled));
+    if (!game && target == Target::gb && lacks_canvas(workspace)) {
+        return {
+            api::refuse("an MPAGD game needs the Spectrum's 256 by 192 screen, and a Game Boy's is 160 by 144; "
+                        "build it with --target zx or --target web")};
+    }
+    if (!game) return {workspace.outcome<Build>(std::nullopt)};
+
+    const auto make = target == Target::zx ? targets::zx::build_tape : targets::gb::build_cartridge;
+    auto product = make(game->compiled.module, {game->title, {game->main}, options.listing}, workspace.sources,
+                        workspace.diagnostics);
+    if (!product) {
+        const bool is_too_big = product.error() == targets::Failure::too_big;
+        return {workspace.outcome<Build>(std::nullopt),
+                is_too_big && target == Target::zx && game->leaves_spectrum_step};
+    }
+    return {workspace.outcome<Build>(Build{std::string(as_text(product->file)), std::move(product->symbols),
+                                           std::move(product->listing), std::move(product->report)})};
 }
 
 Outcome<Build> build_for_web(const Source& source, const BuildOptions& options) {
@@ -52,15 +68,13 @@ Outcome<Build> build_for_web(const Source& source, const BuildOptions& options) 
 
 Outcome<Build> build(const Source& source, const BuildOptions& options) {
     if (options.platform == Platform::web) return build_for_web(source, options);
-    api::Workspace workspace(source);
-    Outcome<Build> built = workspace.outcome(build_for_machine(workspace, options));
-    if (!built && options.platform == Platform::zx) return build_smaller_tape(source, options);
-    if (!built && options.platform == Platform::gb) {
-        if (const Outcome<Game> game = Game::compile(source); game && game->is_classic()) {
-            return api::refuse(
-                "an MPAGD game needs the Spectrum's 256 by 192 screen, and a Game Boy's is 160 by 144; "
-                "build it with --target zx or --target web");
-        }
+    Attempt first = build_for_machine(source, options);
+    if (!first.may_fit_in_coarser_steps) return std::move(first.built);
+
+    // Coarser steps halve the memory that a tape's pictures take.
+    Outcome<Build> built = build_for_machine(source, options, {{"spectrum_step", 4}}).built;
+    if (built) {
+        built->report += "To fit, things move sideways in steps of 4 pixels and not 2, as with `spectrum_step 4`.\n";
     }
     return built;
 }

@@ -10,11 +10,9 @@
 #include "base/text.hpp"
 
 namespace pulo::api {
-namespace {
 
 namespace fs = std::filesystem;
 
-/// The names in a folder, in order, so that nothing depends on how the disk stores them.
 std::vector<std::string> names_in(const fs::path& folder) {
     std::vector<std::string> names;
     std::error_code error;
@@ -26,13 +24,10 @@ std::vector<std::string> names_in(const fs::path& folder) {
     return names;
 }
 
-/// Where a path really leads, through every symbolic link. Empty if that cannot be told.
 fs::path real_place(const fs::path& path) {
     std::error_code error;
     return fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
 }
-
-}  // namespace
 
 fs::path to_path(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
 
@@ -47,7 +42,7 @@ std::string describe_system_error(int number) {
     return lower_case(std::generic_category().message(number));
 }
 
-Result<std::string> read_whole_file(const fs::path& path) {
+Result<std::string> read_whole_file(const fs::path& path, std::size_t largest) {
     const auto close = [](std::FILE* file) { std::fclose(file); };
     const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.string().c_str(), "rb"), close);
     if (!file) return failure(describe_system_error(errno));
@@ -58,8 +53,8 @@ Result<std::string> read_whole_file(const fs::path& path) {
         contents.resize(size + wanted);
         contents.resize(size + std::fread(contents.data() + size, 1, wanted, file.get()));
         if (std::ferror(file.get()) != 0) return failure(describe_system_error(errno));
-        if (contents.size() > largest_file) {
-            return failure(fmt::format("it is larger than {} MB, which is the limit for any file", largest_file >> 20));
+        if (contents.size() > largest) {
+            return failure(fmt::format("it is larger than {} MB, which is the limit", largest >> 20));
         }
     }
     return contents;

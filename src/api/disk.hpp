@@ -16,11 +16,17 @@ inline constexpr std::size_t largest_file = std::size_t{64} << 20;
 std::filesystem::path to_path(std::string_view utf8);
 std::string to_text(const std::filesystem::path& path);
 
+/// The names in a folder, in order, so that nothing depends on how the disk stores them.
+std::vector<std::string> names_in(const std::filesystem::path& folder);
+
+/// Where a path really leads, through every symbolic link. Empty if that cannot be told.
+std::filesystem::path real_place(const std::filesystem::path& path);
+
 /// What the system says of an `errno`, to follow a colon in a message.
 std::string describe_system_error(int number);
 
-/// Reads any file that the user names, pipes included, up to `largest_file`.
-Result<std::string> read_whole_file(const std::filesystem::path& path);
+/// Reads any file that the user names, pipes included.
+Result<std::string> read_whole_file(const std::filesystem::path& path, std::size_t largest = largest_file);
 
 /// A game's folder. It reads only ordinary files that really lie in the places that are allowed.
 class DiskFiles : public Files {

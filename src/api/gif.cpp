@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "assets/image.hpp"
+#include "api/pictures.hpp"
 #include "pulo/media.hpp"
 
 namespace pulo {
@@ -30,14 +30,15 @@ assets::Rectangle changed_part(const Picture& before, const Picture& after) {
     int top = after.height;
     int right = 0;
     int bottom = 0;
+    const auto same = [&](int x, int y, int count) {
+        return std::memcmp(pixel_at(before, x, y), pixel_at(after, x, y), 4 * static_cast<std::size_t>(count)) == 0;
+    };
     for (int y = 0; y < after.height; ++y) {
-        for (int x = 0; x < after.width; ++x) {
-            if (std::memcmp(pixel_at(before, x, y), pixel_at(after, x, y), 4) == 0) continue;
-            left = std::min(left, x);
-            top = std::min(top, y);
-            right = std::max(right, x + 1);
-            bottom = y + 1;
-        }
+        if (same(0, y, after.width)) continue;
+        top = std::min(top, y);
+        bottom = y + 1;
+        for (int x = 0; x < left; ++x) left = same(x, y, 1) ? left : x;
+        for (int x = after.width; x > right; --x) right = same(x - 1, y, 1) ? right : x;
     }
     return right == 0 ? assets::Rectangle{0, 0, 1, 1} : assets::Rectangle{left, top, right - left, bottom - top};
 }
@@ -78,19 +79,24 @@ IndexedPart index_colours(const Picture& picture, assets::Rectangle part) {
 
 class GifEncoder::State {
 public:
-    State() = default;
+    explicit State(int scale) : scale_(std::max(scale, 1)) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
     ~State() { close(); }
 
     void add(const Picture& picture, double seconds) {
-        if (picture.rgba.empty() || (!pending_.rgba.empty() && picture.rgba.size() != pending_.rgba.size())) return;
+        const bool fits =
+            pending_.rgba.empty() || (picture.width == pending_.width && picture.height == pending_.height);
+        if (!api::is_whole(picture) || !fits) return;
         if (picture != pending_) {
             if (!pending_.rgba.empty() && unwritten_time() >= shortest_gif_delay) write_pending();
             pending_ = picture;
         }
         seconds_ += seconds;
     }
+
+    int scale() const { return scale_; }
+    std::size_t size() const { return bytes_.size(); }
 
     std::string finish() {
         if (!pending_.rgba.empty()) write_pending();
@@ -108,7 +114,7 @@ private:
         };
         gif_ = EGifOpen(&bytes_, append, nullptr);
         EGifSetGifVersion(gif_, true);
-        EGifPutScreenDesc(gif_, pending_.width, pending_.height, 8, 0, nullptr);
+        EGifPutScreenDesc(gif_, pending_.width * scale_, pending_.height * scale_, 8, 0, nullptr);
         constexpr std::string_view application = "NETSCAPE2.0";
         constexpr GifByteType loop_for_ever[] = {1, 0, 0};
         EGifPutExtensionLeader(gif_, APPLICATION_EXT_FUNC_CODE);
@@ -136,11 +142,22 @@ private:
         const int bits = GifBitSize(static_cast<int>(indexed.palette.size()));
         indexed.palette.resize(std::size_t{1} << bits);
         const ColorMapObject palette{1 << bits, bits, false, indexed.palette.data()};
-        EGifPutImageDesc(gif_, part.x, part.y, part.width, part.height, false, &palette);
-        EGifPutLine(gif_, indexed.pixels.data(), static_cast<int>(indexed.pixels.size()));
+        EGifPutImageDesc(gif_, part.x * scale_, part.y * scale_, part.width * scale_, part.height * scale_, false,
+                         &palette);
+        write_rows(indexed.pixels, static_cast<std::size_t>(part.width));
         shown_ = pending_;
     }
 
+    void write_rows(std::span<const GifPixelType> pixels, std::size_t width) {
+        std::vector<GifPixelType> row(width * static_cast<std::size_t>(scale_));
+        for (; !pixels.empty(); pixels = pixels.subspan(width)) {
+            auto next = row.begin();
+            for (const GifPixelType pixel : pixels.first(width)) next = std::fill_n(next, scale_, pixel);
+            for (int copy = 0; copy < scale_; ++copy) EGifPutLine(gif_, row.data(), static_cast<int>(row.size()));
+        }
+    }
+
+    int scale_;
     GifFileType* gif_ = nullptr;
     std::string bytes_;
     Picture shown_;    ///< by the frames that are written
@@ -149,13 +166,15 @@ private:
     long written_time_ = 0;
 };
 
-GifEncoder::GifEncoder() : state_(std::make_unique<State>()) {}
+GifEncoder::GifEncoder(int scale) : state_(std::make_unique<State>(scale)) {}
 GifEncoder::GifEncoder(GifEncoder&& other) noexcept = default;
 GifEncoder& GifEncoder::operator=(GifEncoder&& other) noexcept = default;
 GifEncoder::~GifEncoder() = default;
 
 void GifEncoder::add(const Picture& picture, double seconds) { state_->add(picture, seconds); }
 
-std::string GifEncoder::finish() { return std::exchange(state_, std::make_unique<State>())->finish(); }
+std::size_t GifEncoder::size() const { return state_->size(); }
+
+std::string GifEncoder::finish() { return std::exchange(state_, std::make_unique<State>(state_->scale()))->finish(); }
 
 }  // namespace pulo

@@ -13,6 +13,9 @@ namespace {
 /// In the order of their bits.
 constexpr std::string_view key_letters = "LRUDABC1234";
 constexpr std::uint64_t longest_run = 1'000'000'000;
+/// Some ten hours of play, even if the keys change at every tick.
+constexpr std::size_t largest_keys_file = std::size_t{8} << 20;
+constexpr std::size_t longest_utf8_character = 4;
 
 /// Reads one line at a time, a word at a time.
 class KeysReader {
@@ -43,7 +46,7 @@ private:
         std::string_view word = next_word();
         if (word.empty()) diagnostics_.error(span_of(word), "the keys are missing; write '-' for none");
         Keys keys = 0;
-        for (; !word.empty(); word = next_word()) keys |= read_keys(word);
+        for (; !word.empty() && !diagnostics_.is_full(); word = next_word()) keys |= read_keys(word);
         replay.add(keys, count);
     }
 
@@ -52,7 +55,7 @@ private:
         for (std::size_t at = 0; at < word.size() && word != "-"; ++at) {
             const std::size_t bit = lower_letters_.find(lower_case(word.substr(at, 1)));
             if (bit == std::string_view::npos) {
-                const char32_t stranger = code_points(word.substr(at)).front();
+                const char32_t stranger = code_points(word.substr(at, longest_utf8_character)).front();
                 diagnostics_.error(span_of(word.substr(at)),
                                    "'{}' (U+{:04X}) is not a key; use L R U D A B C 1 2 3 4, or '-' alone for none",
                                    to_utf8(stranger), std::uint32_t{stranger});
@@ -65,7 +68,8 @@ private:
 
     /// The bytes in the blank that stands here. A byte-order mark and a web page's no-break space count as blanks.
     std::size_t blank_length() const {
-        for (const std::string_view blank : {" ", "\t", "\u00A0", "\uFEFF", "\u3000"}) {
+        static constexpr std::string_view blanks[] = {" ", "\t", "\u00A0", "\uFEFF", "\u3000"};
+        for (const std::string_view blank : blanks) {
             if (text_.substr(at_).starts_with(blank)) return blank.size();
         }
         return 0;
@@ -95,6 +99,9 @@ private:
 }  // namespace
 
 Outcome<Replay> Replay::parse(std::string_view text, const std::string& name) {
+    if (text.size() > largest_keys_file) {
+        return api::refuse("'{}' is larger than {} MB, which is the limit", name, largest_keys_file >> 20);
+    }
     Sources sources;
     Diagnostics diagnostics;
     const FileId file = sources.add({name, name, std::string(text)});
@@ -108,7 +115,7 @@ Outcome<Replay> Replay::parse(std::string_view text, const std::string& name) {
 }
 
 Outcome<Replay> Replay::load(const std::string& path) {
-    const Result<std::string> text = api::read_whole_file(api::to_path(path));
+    const Result<std::string> text = api::read_whole_file(api::to_path(path), largest_keys_file);
     if (!text) return api::refuse("cannot read '{}': {}", path, text.error());
     return parse(*text, path);
 }

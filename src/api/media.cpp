@@ -16,12 +16,6 @@ void append_little_endian(std::string& bytes, std::size_t value, int size) {
     for (int at = 0; at < size; ++at) bytes += static_cast<char>(value >> (8 * at));
 }
 
-bool is_whole(const Picture& picture) {
-    return picture.width > 0 && picture.height > 0 &&
-           picture.rgba.size() ==
-               pixel_size * static_cast<std::size_t>(picture.width) * static_cast<std::size_t>(picture.height);
-}
-
 assets::Image to_image(const Picture& picture) {
     assets::Image image(picture.width, picture.height);
     std::memcpy(static_cast<void*>(image.pixels.data()), picture.rgba.data(), picture.rgba.size());
@@ -30,13 +24,19 @@ assets::Image to_image(const Picture& picture) {
 
 }  // namespace
 
+bool api::is_whole(const Picture& picture) {
+    return picture.width > 0 && picture.height > 0 &&
+           picture.rgba.size() ==
+               pixel_size * static_cast<std::size_t>(picture.width) * static_cast<std::size_t>(picture.height);
+}
+
 Picture api::to_picture(const assets::Image& image) {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(image.pixels.data());
     return {image.width, image.height, {bytes, bytes + image.pixels.size() * pixel_size}};
 }
 
 Picture enlarged(const Picture& picture, int factor) {
-    if (factor <= 1 || !is_whole(picture)) return picture;
+    if (factor <= 1 || !api::is_whole(picture)) return picture;
     const assets::Image small = to_image(picture);
     assets::Image large(small.width * factor, small.height * factor);
     for (int y = 0; y < large.height; ++y) {
@@ -47,7 +47,9 @@ Picture enlarged(const Picture& picture, int factor) {
 
 Picture font_sheet() { return api::to_picture(*assets::read_png(*library_file("art/font.png"))); }
 
-std::string encode_png(const Picture& picture) { return is_whole(picture) ? assets::write_png(to_image(picture)) : ""; }
+std::string encode_png(const Picture& picture) {
+    return api::is_whole(picture) ? assets::write_png(to_image(picture)) : "";
+}
 
 std::string encode_wav(std::span<const std::int16_t> samples) {
     constexpr std::size_t header_after_size = 36;
@@ -71,7 +73,12 @@ std::string encode_wav(std::span<const std::int16_t> samples) {
     for (const Field field : format) append_little_endian(bytes, field.value, field.size);
     bytes += "data";
     append_little_endian(bytes, samples.size_bytes(), 4);
-    for (const std::int16_t sample : samples) append_little_endian(bytes, static_cast<std::uint16_t>(sample), 2);
+    std::size_t at = bytes.size();
+    bytes.resize(at + samples.size_bytes());
+    for (const std::int16_t sample : samples) {
+        bytes[at++] = static_cast<char>(sample);
+        bytes[at++] = static_cast<char>(sample >> 8);
+    }
     return bytes;
 }
 

@@ -8,4 +8,7 @@ namespace pulo::api {
 
 Picture to_picture(const assets::Image& image);
 
+/// Whether it has pixels, and as many as its size says.
+bool is_whole(const Picture& picture);
+
 }  // namespace pulo::api

@@ -1,5 +1,6 @@
 #include "pulo/project.hpp"
 
+#include "api/disk.hpp"
 #include "api/messages.hpp"
 #include "api/output.hpp"
 #include "api/packers.hpp"
@@ -53,6 +54,18 @@ Outcome<Done> import_project(const Source& source, const std::string& folder) {
     Outcome<Done> written = api::write_new_files(folder, project->files.contents);
     written.messages.insert(0, project.messages);
     return written;
+}
+
+std::optional<std::string> game_around(const std::string& path) {
+    std::optional<std::string> lone_file;
+    for (auto folder = api::real_place(api::to_path(path).parent_path()); folder.has_relative_path();
+         folder = folder.parent_path()) {
+        for (const std::string& name : api::names_in(folder)) {
+            if (lower_case(name) == agd::main_file) return api::to_text(folder / api::to_path(name));
+            if (!lone_file && extension_of(name) == ".pulo") lone_file = api::to_text(folder / api::to_path(name));
+        }
+    }
+    return lone_file;
 }
 
 Outcome<Picture> preview(const Source& source, Look look) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <thread>
+#include <utility>
 
 #include "api/compiled_game.hpp"
 #include "api/messages.hpp"
@@ -66,9 +67,47 @@ search::Problem pose(const api::CompiledGame& game, const runtime::Session& star
     return problem;
 }
 
-runtime::Session played(const api::CompiledGame& game, const Replay& keys) {
+/// Keeps the time, and asks the caller whether to go on.
+class Overseer {
+public:
+    explicit Overseer(const SolveOptions& options) : options_(options) {}
+
+    bool may_go_on(const search::Effort& effort) {
+        const SolveProgress now = progress(effort);
+        const Ground ground = effort.frontier ? Ground(effort.frontier->scene, effort.frontier->places) : Ground();
+        if (std::exchange(ground_, ground) != ground) ground_gained_at_ = now.seconds;
+        if (now.seconds >= options_.seconds) refusal_ = Verdict::out_of_time;
+        return now.seconds < options_.seconds && (!options_.on_progress || options_.on_progress(now));
+    }
+
+    SolveProgress progress(const search::Effort& effort) const {
+        return {seconds(), effort.steps, effort.states, effort.longest};
+    }
+    double seconds_stuck() const { return seconds() - ground_gained_at_; }
+    /// Why `may_go_on` said no.
+    Verdict refusal() const { return refusal_; }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    using Ground = std::pair<std::uint16_t, std::size_t>;  ///< a scene, and a count of the hero's places in it
+
+    double seconds() const { return std::chrono::duration<double>(Clock::now() - began_).count(); }
+
+    const SolveOptions& options_;
+    Clock::time_point began_ = Clock::now();
+    Ground ground_;
+    double ground_gained_at_ = 0;
+    Verdict refusal_ = Verdict::stopped;
+};
+
+/// Gives nothing if the overseer calls it off.
+std::optional<runtime::Session> played(const api::CompiledGame& game, const Replay& keys,
+                                       Overseer* overseer = nullptr) {
     runtime::Session session = game.start();
-    for (std::uint64_t step = 0; step < keys.length() && !session.has_ended(); ++step) session.step(keys.at(step));
+    for (std::uint64_t step = 0; step < keys.length() && !session.has_ended(); ++step) {
+        if (overseer != nullptr && !overseer->may_go_on({.steps = step})) return std::nullopt;
+        session.step(keys.at(step));
+    }
     return session;
 }
 
@@ -77,32 +116,27 @@ Replay joined(Replay start, const search::Path& path) {
     return start;
 }
 
-Solution run_search(const api::CompiledGame& game, const search::Problem& problem, const SolveOptions& options) {
-    const auto began = std::chrono::steady_clock::now();
-    const auto progress = [&](const search::Effort& effort) {
-        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
-        return SolveProgress{taken.count(), effort.steps, effort.states, effort.longest};
-    };
-    Verdict if_stopped = Verdict::stopped;
-    const auto may_go_on = [&](const search::Effort& effort) {
-        const SolveProgress now = progress(effort);
-        if (now.seconds >= options.seconds) if_stopped = Verdict::out_of_time;
-        return now.seconds < options.seconds && (!options.on_progress || options.on_progress(now));
-    };
+Solution run_search(const api::CompiledGame& game, const search::Problem& problem, const SolveOptions& options,
+                    Overseer& overseer) {
     const unsigned threads = options.threads != 0 ? options.threads : std::thread::hardware_concurrency();
+    const auto may_go_on = [&](const search::Effort& effort) { return overseer.may_go_on(effort); };
     const search::Answer answer = search::run(problem, {options.bytes, threads, may_go_on});
 
-    constexpr Verdict verdicts[] = {Verdict::solved, Verdict::impossible, Verdict::out_of_memory};
-    Solution solution{answer.ending == search::Ending::stopped ? if_stopped : verdicts[index(answer.ending)]};
-    solution.effort = progress(answer.effort);
-    if (problem.scene != nullptr && answer.effort.newest_scene) {
+    // In the order of `search::Ending`.
+    const Verdict verdicts[] = {Verdict::solved, Verdict::impossible, Verdict::out_of_memory, overseer.refusal()};
+    Solution solution{.verdict = verdicts[index(answer.ending)],
+                      .effort = overseer.progress(answer.effort),
+                      .longest_held = answer.effort.longest_streak};
+    if (const std::optional<search::Frontier>& seen = answer.effort.frontier; seen && problem.scene != nullptr) {
         const api::Variable& scene = *game.variables.find(problem.scene->name);
-        solution.last_level = game.variables.show(problem.start->machine(), scene, *answer.effort.newest_scene);
+        solution.furthest = {game.variables.show(problem.start->machine(), scene, seen->scene),
+                             {seen->left, seen->top, seen->right - seen->left + 1, seen->bottom - seen->top + 1},
+                             overseer.seconds_stuck()};
     }
     if (answer.findings.solution) solution.keys = joined(options.start, *answer.findings.solution);
     if (answer.findings.fault) {
         solution.fault_keys = joined(options.start, *answer.findings.fault);
-        solution.fault = game.describe(played(game, solution.fault_keys).machine().fault());
+        solution.fault = game.describe(played(game, solution.fault_keys)->machine().fault());
     }
     return solution;
 }
@@ -119,15 +153,18 @@ Outcome<Solution> solve(const Source& source, const GameOptions& game_options, c
     if (!game) return api::Refusal{game.messages};
 
     const api::CompiledGame& compiled = **game;
-    const runtime::Session start = played(compiled, options.start);
-    if (start.clock().stop == vm::Stop::fault)
-        return api::Refusal{game.messages + compiled.describe(start.machine().fault())};
-    search::Problem problem = pose(compiled, start, influences);
+    Overseer overseer(options);
+    const std::optional<runtime::Session> start = played(compiled, options.start, &overseer);
+    if (!start) return {Solution{.verdict = overseer.refusal(), .effort = overseer.progress({})}, game.messages};
+    if (start->clock().stop == vm::Stop::fault) {
+        return api::Refusal{game.messages + compiled.describe(start->machine().fault())};
+    }
+    search::Problem problem = pose(compiled, *start, influences);
     problem.lasting = options.lasting;
 
-    Solution solution = run_search(compiled, problem, options);
+    Solution solution = run_search(compiled, problem, options, overseer);
     if (solution.verdict == Verdict::solved &&
-        played(compiled, solution.keys).machine().call(*problem.condition).value_or(0) == 0) {
+        played(compiled, solution.keys)->machine().call(*problem.condition).value_or(0) == 0) {
         return api::refuse(
             "the keys that were found do not work a second time; a host function must give the same "
             "result for the same arguments");

@@ -83,7 +83,22 @@ bool Archive::add(const Discovery& discovery, std::uint32_t trail) {
         if (fact.pool != Pool::busy || (discovery.key != discovery.sight.cell && !knows(fact)))
             file_under(fact, scene, entry);
     }
+    longest_streak_ = std::max(longest_streak_, discovery.sight.streak);
+    if (discovery.sight.has_hero && &scene == newest_with_hero_) widen_frontier(discovery.sight);
     return true;
+}
+
+void Archive::widen_frontier(const Sight& sight) {
+    const int x = static_cast<std::int16_t>(sight.hero_place >> 16);
+    const int y = static_cast<std::int16_t>(sight.hero_place);
+    const Frontier old =
+        frontier_ && frontier_->scene == sight.scene ? *frontier_ : Frontier{sight.scene, 0, x, y, x, y};
+    frontier_ = {sight.scene,
+                 newest_with_hero_->pools[index(Pool::hero)].size(),
+                 std::min(old.left, x),
+                 std::min(old.top, y),
+                 std::max(old.right, x),
+                 std::max(old.bottom, y)};
 }
 
 void Archive::file_under(const Fact& fact, Scene& scene, Entry& entry) {
@@ -107,10 +122,6 @@ const std::vector<Archive::Group*>& Archive::choose_pool(Dice& dice) const {
 const Entry& Archive::choose(Dice& dice) {
     const std::vector<Group*>& pool = choose_pool(dice);
     return choose_little_tried(choose_little_tried(pool, dice, &pool == &streaks_).entries, dice, false);
-}
-
-std::optional<std::uint16_t> Archive::newest_scene() const {
-    return newest_with_hero_ == nullptr ? std::nullopt : std::optional(newest_with_hero_->id);
 }
 
 Path Archive::path_to(Footprint footprint) const {

@@ -49,6 +49,16 @@ struct Discovery {
     std::uint32_t steps = 0;
 };
 
+/// The last scene that the hero got into for the first time, and where it has been seen there.
+struct Frontier {
+    std::uint16_t scene = 0;
+    std::size_t places = 0;
+    int left = 0;
+    int top = 0;
+    int right = 0;
+    int bottom = 0;
+};
+
 class Archive {
 public:
     bool knows(const Fact& fact) const { return groups_.contains(fact.hash); }
@@ -61,11 +71,11 @@ public:
     const Entry& choose(Dice& dice);
     Path path_to(Footprint footprint) const;
 
-    /// Of those that the hero has been in.
-    std::optional<std::uint16_t> newest_scene() const;
+    const std::optional<Frontier>& frontier() const { return frontier_; }
     std::size_t states() const { return entries_.size(); }
     std::size_t bytes() const { return bytes_; }
     std::uint32_t longest() const { return longest_; }
+    std::uint64_t longest_streak() const { return longest_streak_; }
 
 private:
     struct Trail {
@@ -85,6 +95,7 @@ private:
     };
 
     Scene& scene_for(const Discovery& discovery);
+    void widen_frontier(const Sight& sight);
     void file_under(const Fact& fact, Scene& scene, Entry& entry);
     const std::vector<Group*>& choose_pool(Dice& dice) const;
 
@@ -97,6 +108,8 @@ private:
     std::vector<Group*> streaks_;  ///< of all scenes
     std::size_t bytes_ = 0;
     std::uint32_t longest_ = 0;
+    std::uint64_t longest_streak_ = 0;
+    std::optional<Frontier> frontier_;
 };
 
 }  // namespace pulo::search

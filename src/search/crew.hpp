@@ -1,9 +1,8 @@
 // Runs a batch of tasks on all threads. Tasks only read what they share, so the results do not depend on the threads.
 #pragma once
 
-#include <algorithm>
 #include <atomic>
-#include <thread>
+#include <functional>
 #include <vector>
 
 #include "search/probe.hpp"
@@ -12,27 +11,26 @@ namespace pulo::search {
 
 class Crew {
 public:
-    Crew(const Problem& problem, unsigned threads) : probes_(std::max(1U, threads), Probe(problem)) {}
+    /// `may_go_on` is asked often, and only from the thread that calls `share`.
+    Crew(const Problem& problem, unsigned threads, std::function<bool()> may_go_on);
 
     Probe& leader() { return probes_.front(); }
 
     /// Calls `task(probe, number)` once for each number below `count`.
-    template <class Task>
-    void share(std::size_t count, const Task& task) {
-        std::atomic<std::size_t> next = 0;
-        const auto work = [&](Probe& probe) {
-            for (std::size_t number = next++; number < count; number = next++) task(probe, number);
-        };
-        std::vector<std::thread> helpers;
-        for (std::size_t at = 1; at < std::min(probes_.size(), count); ++at) {
-            helpers.emplace_back(work, std::ref(probes_[at]));
-        }
-        work(leader());
-        for (std::thread& helper : helpers) helper.join();
-    }
+    void share(std::size_t count, const std::function<void(Probe&, std::size_t)>& task);
+
+    /// A task asks this before each step, since a step of an endless loop takes long, and leaves off if it is false.
+    bool goes_on(const Probe& asker);
+    /// If so, the last batch may be incomplete.
+    bool was_called_off() const { return called_off_; }
 
 private:
+    void ask();
+
     std::vector<Probe> probes_;
+    std::function<bool()> may_go_on_;
+    std::size_t steps_of_the_leader_ = 0;
+    alignas(64) std::atomic<bool> called_off_ = false;  ///< all threads read it, so it has a cache line to itself
 };
 
 }  // namespace pulo::search

@@ -11,6 +11,8 @@ constexpr std::size_t steps_between_readings = 3;
 /// A try goes on for about this long after the last new fact.
 constexpr std::size_t patience = 48;
 constexpr std::size_t longest_try = 400;
+/// Now and then a try is of the longest, to sit out a wait in which nothing new is seen.
+constexpr std::size_t tries_for_a_long_one = 32;
 
 /// Presses keys as a restless player would: a direction for a while, and now and then a button.
 class Fidget {
@@ -82,9 +84,8 @@ void Explorer::make(Probe& probe, Try& attempt) const {
     Reading now;
     Sight sight;
     observer_.read(probe, before);
-    // Now and then a long one, to sit out a wait in which nothing new is seen.
-    std::size_t end = attempt.seed % 32 == 0 ? longest_try : patience;
-    while (attempt.keys.size() < std::min(end, longest_try)) {
+    std::size_t end = attempt.seed % tries_for_a_long_one == 0 ? longest_try : patience;
+    while (attempt.keys.size() < std::min(end, longest_try) && crew_.goes_on(probe)) {
         const std::uint32_t hero_was = observer_.hero_place(probe.machine());
         attempt.keys.push_back(fidget.next());
         attempt.result = probe.step(attempt.keys.back());
@@ -93,6 +94,7 @@ void Explorer::make(Probe& probe, Try& attempt) const {
 
         observer_.read(probe, now);
         attempt.tally.count(before, now);
+        // Half of the tries end when the condition stops holding.
         if (now.streak < before.streak && attempt.seed % 2 == 1) return;
         observer_.interpret(now, sight);
         if (keep_if_new(probe, sight, now.hero_place != hero_was, attempt)) {

@@ -95,6 +95,8 @@ void Observer::interpret(const Reading& reading, Sight& sight) const {
     sight.scene = reading.scene;
     sight.cell = mix(sight.scene, 0);
     sight.has_hero = reading.hero_item < reading.items.size();
+    sight.hero_place = reading.hero_place;
+    sight.streak = reading.streak;
     sight.facts.clear();
     const auto add = [&](Pool pool, Hash subject, Hash value) {
         const Hash hash = mix(mix(mix(sight.scene, 0), subject * pool_count + static_cast<Hash>(pool)), value);

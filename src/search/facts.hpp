@@ -38,6 +38,8 @@ struct Sight {
     Hash cell = 0;  ///< of all its facts but the busy ones: states with one cell are much alike
     std::vector<Fact> facts;
     bool has_hero = false;
+    std::uint32_t hero_place = 0;
+    std::uint64_t streak = 0;
 };
 
 /// The raw values of all features at one moment. A feature is a number, or one field of one kind of body.
@@ -75,7 +77,7 @@ public:
     explicit Observer(const Problem& problem);
 
     void read(const Probe& probe, Reading& reading) const;
-    /// Both coordinates in one number, or 0.
+    /// Its x in the high half and its y in the low, or 0.
     std::uint32_t hero_place(const vm::Machine& machine) const;
     void interpret(const Reading& reading, Sight& sight) const;
 

@@ -18,7 +18,9 @@ constexpr std::uint64_t barren_turns_for_a_sweep = 4;
 class Search {
 public:
     Search(const Problem& problem, const Limits& limits)
-        : problem_(problem), limits_(limits), crew_(problem, limits.threads) {}
+        : problem_(problem),
+          limits_(limits),
+          crew_(problem, limits.threads, [this] { return limits_.may_go_on(effort()); }) {}
 
     Answer run() {
         const Probe::Result first = crew_.leader().begin();
@@ -34,6 +36,7 @@ public:
                 findings_.solution = polish(problem_, findings_, [&] { return limits_.may_go_on(effort()); });
                 return answer(Ending::solved);
             }
+            if (crew_.was_called_off()) return answer(Ending::stopped);
             if (sweep_ && sweep_->is_complete()) return answer(Ending::impossible);
             // The sweep is the one to go, since by now it is very unlikely to finish.
             if (sweep_ && explorer_->archive().bytes() + sweep_->bytes() > limits_.bytes) sweep_.reset();
@@ -54,7 +57,7 @@ private:
         if (!explorer_) return {};
         const Archive& archive = explorer_->archive();
         return {findings_.steps, archive.states() + (sweep_ ? sweep_->states() : 0), archive.longest(),
-                archive.newest_scene()};
+                archive.longest_streak(), archive.frontier()};
     }
 
     Answer answer(Ending ending) const { return {ending, findings_, effort()}; }

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "search/probe.hpp"
+#include "search/archive.hpp"
 
 namespace pulo::search {
 
@@ -14,13 +14,14 @@ struct Effort {
     std::uint64_t steps = 0;
     std::uint64_t states = 0;
     std::uint64_t longest = 0;
-    std::optional<std::uint16_t> newest_scene;
+    std::uint64_t longest_streak = 0;
+    std::optional<Frontier> frontier;
 };
 
 struct Limits {
     std::uint64_t bytes = 0;
     unsigned threads = 1;
-    std::function<bool(const Effort&)> may_go_on;  ///< asked after each batch
+    std::function<bool(const Effort&)> may_go_on;  ///< asked often, from the calling thread
 };
 
 struct Answer {

@@ -38,6 +38,7 @@ Sweep::Successor Sweep::describe(Probe& probe, Keys keys) const {
 std::vector<Sweep::Successor> Sweep::expand(Probe& probe, const Open& open) const {
     std::vector<Successor> successors;
     for (const Keys keys : choices_) {
+        if (!crew_.goes_on(probe)) break;
         probe.unpack(base_, open.state);
         const Probe::Result result = probe.step(keys);
         Successor successor = result == Probe::Result::going ? describe(probe, keys) : Successor{keys, result};

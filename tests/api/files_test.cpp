@@ -80,14 +80,23 @@ TEST_F(GameFolder, CanBeWidenedByTheUser) {
 TEST_F(GameFolder, IsReadInAnyCase) {
     scratch_.write("game/Parts/MORE.PULO", "var more = 1\n");
     EXPECT_EQ(messages_for("parts/more.pulo"), "");
-    scratch_.write("jogo ação/GAME.PULO", counter);
-    EXPECT_EQ(game_of(Source{.path = scratch_.path("jogo ação")}).title(), "jogo ação");
+    scratch_.write("jogo ação 1.2/GAME.PULO", counter);
+    EXPECT_EQ(game_of(Source{.path = scratch_.path("jogo ação 1.2")}).title(), "jogo ação 1.2");
 }
 
 TEST_F(GameFolder, NeverHangsOnAPipe) {
     scratch_.write("game/game.pulo", "");
     ASSERT_EQ(mkfifo(scratch_.path("game/pipe.pulo").c_str(), 0600), 0);
     EXPECT_THAT(messages_for("pipe.pulo"), HasSubstr("it is not a file"));
+}
+
+TEST_F(GameFolder, IsReadOnceByABuildThatFailsOnATypo) {
+    const std::string game = scratch_.write("game.pulo", replaced(meadow, "score += 10", "scroe += 10"));
+    for (const Platform platform : {Platform::zx, Platform::gb}) {
+        int reads = 0;
+        EXPECT_FALSE(build({.path = game, .on_read = [&](const std::string&) { ++reads; }}, {platform}));
+        EXPECT_EQ(reads, 1);
+    }
 }
 
 TEST(Output, IsAllOrNothing) {
@@ -179,6 +188,14 @@ TEST(Gif, HoldsThePicturesExactlyAndKeepsTime) {
     const Film film(gif.finish());
     EXPECT_THAT(film.pictures, ElementsAre(many_colours(0), many_colours(70), many_colours(200)));
     EXPECT_THAT(film.delays, ElementsAre(3, 7, 3));
+}
+
+TEST(Gif, EnlargesItsPicturesAndPassesOverMisshapenOnes) {
+    GifEncoder gif(3);
+    for (const Picture& picture :
+         {Picture{9, 9, {1}}, many_colours(40), enlarged(many_colours(1), 2), many_colours(45)})
+        gif.add(picture, 1);
+    EXPECT_THAT(Film(gif.finish()).pictures, ElementsAre(enlarged(many_colours(40), 3), enlarged(many_colours(45), 3)));
 }
 
 TEST(Gif, PassesOverPicturesThatAreTooBriefAndMergesTooManyColours) {

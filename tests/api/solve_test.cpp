@@ -62,7 +62,10 @@ TEST(Solve, FindsNoWayWithoutTheCrateAndClaimsNoMore) {
     const Source source = source_of(replaced(crate_room, "H.B.", "H..."));
     const Solution stopped = solved(source, {.until = "won"}, {}, 100'000);
     EXPECT_EQ(stopped.verdict, Verdict::stopped);
-    EXPECT_EQ(stopped.last_level, "Room");
+    ASSERT_TRUE(stopped.furthest);
+    EXPECT_EQ(stopped.furthest->level, "Room");
+    const Box roamed = stopped.furthest->roamed;
+    EXPECT_NEAR(roamed.x + roamed.width + 10, 8 * 16, 8) << "as far as the wall";
     EXPECT_EQ(solved(source, {.until = "won", .bytes = 10'000}).verdict, Verdict::out_of_memory);
     EXPECT_EQ(solve(source, {}, {.until = "won", .seconds = 0})->verdict, Verdict::out_of_time);
 }

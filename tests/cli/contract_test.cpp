@@ -1,56 +1,12 @@
 // The command line, as its users and their scripts see it.
-#include <gmock/gmock.h>
-
-#include "support/little_games.hpp"
-#include "support/process.hpp"
+#include "cli/cli.hpp"
 
 namespace pulo::support {
 namespace {
 
 using testing::AllOf;
-using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::Not;
 using testing::StartsWith;
-
-class Cli : public testing::Test {
-protected:
-    Cli() {
-        here_.write("meadow/game.pulo", meadow);
-        here_.write("counter.pulo", counter);
-        here_.write("room.agd", waiting_room);
-        here_.write("right.keys", "20 R\n");
-    }
-
-    /// The line is split at its spaces, and a `~` stands for a space.
-    Finished pulo(const std::string& line, std::optional<rlim_t> largest_file = {}) const {
-        std::vector<std::string> words{PULO_PROGRAM};
-        std::istringstream stream(line);
-        for (std::string word; stream >> word; words.push_back(word)) std::replace(word.begin(), word.end(), '~', ' ');
-        return run_to_end({words,
-                           here_.folder(),
-                           {{"DISPLAY", ""},
-                            {"WAYLAND_DISPLAY", ""},
-                            {"SDL_VIDEODRIVER", ""},
-                            {"XDG_RUNTIME_DIR", ""},
-                            {"XDG_DATA_HOME", here_.path("data")}},
-                           largest_file});
-    }
-
-    std::string succeeds(const std::string& line) const {
-        const Finished finished = pulo(line);
-        EXPECT_EQ(finished.status, 0) << line << "\n" << finished.errors;
-        return finished.output;
-    }
-
-    std::string fails(const std::string& line, int status = 1) const {
-        const Finished finished = pulo(line);
-        EXPECT_EQ(finished.status, status) << line << "\n" << finished.errors;
-        return finished.errors;
-    }
-
-    Scratch here_;
-};
 
 TEST_F(Cli, HelpIsEnoughToGetStarted) {
     const std::string help = succeeds("--help");
@@ -72,6 +28,7 @@ TEST_F(Cli, AWrongCommandLineGivesStatusTwo) {
                              "run meadow --ticks",
                              "run meadow --ticks -1",
                              "run meadow --ticks ten",
+                             "run meadow --ticks 1 --ticks 2",
                              "run meadow --ticks 1 --seed 65536",
                              "run meadow --ticks 1 --trace",
                              "run meadow --ticks 1 --watch scroe",
@@ -172,51 +129,10 @@ TEST_F(Cli, BuildWritesSymbolsAListingAndItsCost) {
         EXPECT_THAT(here_.read("out/game.lst"), HasSubstr("total += 1"));
     }
     EXPECT_EQ(here_.read("out/game.bin").size(), 32768);
-    EXPECT_THAT(fails("build room.agd --target gb -o a.gb"), HasSubstr("--target zx"));
-}
-
-TEST_F(Cli, AFailedBuildLeavesTheLastOutputWhole) {
-    here_.write("out/game.gb", "last");
-    const Finished full = pulo("build counter.pulo --target gb -o out/game.gb", 4096);
-    EXPECT_EQ(full.status, 1);
-    EXPECT_THAT(full.errors, HasSubstr("cannot write 'out/game.gb'"));
-    here_.write("counter.pulo", "function main() { oops }");
-    fails("build counter.pulo --target gb -o out/game.gb");
-    EXPECT_EQ(here_.read("out/game.gb"), "last");
-    EXPECT_THAT(here_.list("out"), ElementsAre("game.gb"));
-}
-
-TEST_F(Cli, AFullStandardOutputIsReported) {
-    EXPECT_THAT(pulo("run counter.pulo --ticks 5000 --watch total", 4096).errors, HasSubstr("cannot write"));
-}
-
-TEST_F(Cli, NoOutputReplacesWhatItWasMadeFrom) {
-    fails("build counter.pulo --target zx -o ./counter.pulo");
-    fails("run meadow --keys right.keys --gif right.keys");
-    EXPECT_THAT(fails("play counter.pulo --record counter.pulo"), HasSubstr("part of the game"));
-    EXPECT_EQ(here_.read("counter.pulo"), counter);
-    EXPECT_EQ(here_.read("right.keys"), "20 R\n");
-}
-
-TEST_F(Cli, NewGivesEachExampleAndNeverOverwrites) {
-    for (const std::string name : {"crates", "walker", "runner"}) {
-        const std::string folder = " meu~jogo/" + name;
-        succeeds(("new --from " + name).append(folder));
-        EXPECT_EQ(pulo("check" + folder).errors, "");
-    }
-    EXPECT_THAT(fails("new meadow"), HasSubstr("already exists"));
-    EXPECT_THAT(here_.list("meadow"), ElementsAre("game.pulo"));
-    EXPECT_EQ(here_.read("meadow/game.pulo"), meadow);
-    EXPECT_EQ(pulo("new half/way", 1000).status, 1);
-    EXPECT_FALSE(here_.has("half"));
-}
-
-TEST_F(Cli, ImportGivesTheSameGameAndNeverOverwrites) {
     succeeds("import room.agd -o room");
-    const std::string options = " --unattended --trace --keys right.keys --ticks 50";
-    EXPECT_EQ(succeeds("run room" + options), succeeds("run room.agd" + options));
-    EXPECT_THAT(fails("import room.agd -o meadow"), HasSubstr("already exists"));
-    EXPECT_THAT(here_.list("meadow"), ElementsAre("game.pulo"));
+    for (const std::string game : {"room.agd", "room"}) {
+        EXPECT_THAT(fails("build " + game + " --target gb -o a.gb"), HasSubstr("--target zx"));
+    }
 }
 
 TEST_F(Cli, SolveWritesAReplayOrSaysWhatItKnows) {
@@ -230,30 +146,58 @@ TEST_F(Cli, SolveWritesAReplayOrSaysWhatItKnows) {
     EXPECT_FALSE(here_.has("b.keys"));
 }
 
+TEST_F(Cli, SolveKeepsToItsTimeWhateverItIsGiven) {
+    here_.write("endless.keys", "1000000000 -\n1000000000 L\n1000000000 R\n");
+    EXPECT_THAT(pulo("solve meadow --keys endless.keys --until best>5 --time 1 -o a.keys").output,
+                StartsWith("Gave up"));
+    here_.write("hang.pulo", replaced(counter, "total += 1", "loop { total += 2 }"));
+    const Finished hung = pulo("solve hang.pulo --until total==1 --time 1 -o a.keys");
+    EXPECT_THAT(hung.output, StartsWith("Gave up"));
+    EXPECT_THAT(hung.errors, HasSubstr("they are in a.fault.keys"));
+}
+
+TEST_F(Cli, WhatIsPastALimitIsRefused) {
+    for (const std::string option : {"--gif", "--wav"}) {
+        EXPECT_THAT(fails("run meadow --ticks 108001 " + option + " long"), HasSubstr("at most 60 minutes"));
+    }
+    EXPECT_FALSE(here_.has("long"));
+    EXPECT_THAT(fails("run meadow --keys /dev/zero"), HasSubstr("larger than 8 MB"));
+}
+
+TEST_F(Cli, EveryCommandTakesCapitalsSpacesAndOtherScriptsInPaths) {
+    here_.write("meu jogo 遊/ÁGUA.PULO", meadow);
+    here_.write("meu jogo 遊/OLD ONE.AGD", waiting_room);
+    here_.write("meu jogo 遊/GO.KEYS", "20 R\r\n");
+    for (std::string line :
+         {"new @novo~игра", "check @novo~игра", "check @ÁGUA.PULO", "import @OLD~ONE.AGD -o @old~遊", "check @old~遊",
+          "run @ÁGUA.PULO --keys @GO.KEYS --expect score==10 --screenshot @A~遊.PNG --gif @A.GIF --wav @A.WAV",
+          "preview @A~遊.PNG --target ZX -o @B.PNG", "build @ÁGUA.PULO --target web -o @A.HTML",
+          "build @OLD~ONE.AGD --target zx -o @A~遊.TAP", "solve @ÁGUA.PULO --until score==10 -o @遊.KEYS"}) {
+        while (line.find('@') != std::string::npos) line = replaced(line, "@", "meu~jogo~遊/");
+        succeeds(line);
+    }
+    EXPECT_TRUE(here_.has("meu jogo 遊/A 遊.sym"));
+}
+
+TEST_F(Cli, ShellsCompleteItsWords) {
+    here_.write("pulo.bash", succeeds("reference bash"));
+    here_.write("pulo.fish", succeeds("reference fish"));
+    here_.write("pulo.zsh", succeeds("reference zsh"));
+    const auto shell = [&](const std::string& name, const std::string& script) {
+        return run_to_end({{name, "-c", script}, here_.folder(), {{"HOME", here_.folder()}}}).output;
+    };
+    EXPECT_EQ(
+        shell("bash", ". ./pulo.bash; COMP_WORDS=(pulo build) COMP_CWORD=3; _pulo pulo g --target; echo $COMPREPLY"),
+        "gb\n");
+    EXPECT_EQ(shell("fish", "source pulo.fish; complete -C 'pulo reference m'; complete -C 'pulo run --ticks '"),
+              "man\n");
+    EXPECT_THAT(shell("zsh", "_arguments() { print -l -- $@ }; words=(pulo run -) CURRENT=3; . ./pulo.zsh"),
+                HasSubstr("\n*--expect=[Fail unless this is true at the end]: :()\n"));
+}
+
 TEST_F(Cli, PlayWithNoDisplayPointsToRun) {
     EXPECT_THAT(fails("play meadow"),
                 AllOf(StartsWith("pulo: error: there is no display"), HasSubstr("pulo run meadow")));
-}
-
-TEST_F(Cli, AGameReadsOutsideItsFolderOnlyIfAllowed) {
-    here_.write("common/more.pulo", "var more = 1\n");
-    here_.write("meadow/game.pulo", "use \"../common/more.pulo\"\n" + meadow);
-    EXPECT_THAT(fails("check meadow"), HasSubstr("--allow"));
-    succeeds("check --allow common meadow");
-}
-
-TEST_F(Cli, AGameSendsNoControlCodesToTheTerminal) {
-    here_.write("a\x1b[2J.pulo", "use \"\\x1b[2J\\x9b.pulo\" // \x1b[2J \xC2\x9B\n");
-    here_.write("b\x1b[2J.pulo",
-                "family note { setting words: text }\nsetting first: note = \"\\x1b[2J\\x9b\"\n"
-                "var which = first\n" +
-                    counter);
-    for (const char* line : {"check a\x1b[2J.pulo", "check b\x1b[2J.pulo", "run b\x1b[2J.pulo --ticks 1 --watch which",
-                             "build b\x1b[2J.pulo --target gb -o \x1b[2J.gb", "\x1b[2J"}) {
-        const Finished finished = pulo(line);
-        EXPECT_THAT(finished.output + finished.errors,
-                    AllOf(HasSubstr("[2J"), Not(HasSubstr("\x1b")), Not(HasSubstr("\xC2\x9B"))));
-    }
 }
 
 }  // namespace

@@ -142,6 +142,38 @@ TEST(TextLayout, BreaksWordsButSlidesAQuotedLine) {
     EXPECT_THAT(wrap("    0123456789abcdefghij\n                   ^\n", 10), ElementsAre("abcdefghij", "     ^"));
 }
 
+TEST(Keyboard, MeansTheSameInAWindowAndOnAPage) {
+    const std::pair<const char*, SDL_Scancode> keys[] = {{"ArrowLeft", SDL_SCANCODE_LEFT},
+                                                         {"ArrowRight", SDL_SCANCODE_RIGHT},
+                                                         {"ArrowUp", SDL_SCANCODE_UP},
+                                                         {"ArrowDown", SDL_SCANCODE_DOWN},
+                                                         {"Space", SDL_SCANCODE_SPACE},
+                                                         {"ShiftLeft", SDL_SCANCODE_LSHIFT},
+                                                         {"ShiftRight", SDL_SCANCODE_RSHIFT},
+                                                         {"Enter", SDL_SCANCODE_RETURN},
+                                                         {"NumpadEnter", SDL_SCANCODE_KP_ENTER},
+                                                         {"KeyA", SDL_SCANCODE_A},
+                                                         {"KeyY", SDL_SCANCODE_Y},
+                                                         {"Digit0", SDL_SCANCODE_0},
+                                                         {"", SDL_SCANCODE_UNKNOWN}};
+    for (const auto& [code, scancode] : keys) EXPECT_EQ(static_cast<int>(input::place_named(code)), scancode) << code;
+}
+
+TEST(Keyboard, GivesAnMpagdGameItsLettersAndNoButtons) {
+    input::Keyboard keyboard;
+    keyboard.set_classic(true);
+    keyboard.press(input::place_named("KeyA"), 'q');
+    keyboard.press(input::place_named("KeyO"), U'\u0449');
+    keyboard.press(input::place_named("Digit1"), '&');
+    keyboard.press(input::place_named("Space"), ' ');
+    keyboard.press(input::place_named("ArrowUp"), 0);
+    keyboard.release_all();
+    const Input tapped = keyboard.take();
+    EXPECT_EQ(tapped.typed, "QO1 ");
+    EXPECT_EQ(tapped.keys, key::up);
+    EXPECT_EQ(keyboard.take().typed, "");
+}
+
 TEST(Controls, TakeAGamepadThatComesAndGoes) {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
     ASSERT_EQ(SDL_Init(SDL_INIT_GAMECONTROLLER), 0);

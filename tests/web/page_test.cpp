@@ -8,7 +8,9 @@
 #include "pulo/pulo.hpp"
 #include "runtime/saved.hpp"
 #include "runtime/session.hpp"
+#include "support/little_games.hpp"
 #include "web/browser.hpp"
+#include "web/probe.hpp"
 
 namespace pulo {
 namespace {
@@ -18,34 +20,6 @@ using Json = Browser::Json;
 constexpr std::size_t largest_example_page = 150'000;
 constexpr std::string_view key_letters = "LRUDABC";
 constexpr std::array key_codes = {"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Space", "KeyX", "Enter"};
-
-/// Runs before the page's own script, in every frame.
-constexpr std::string_view instruments = R"(
-    window.probe = { now: 0, loud: false };
-    probe.ready = new Promise((resolve, reject) => {
-        window.requestAnimationFrame = (callback) => resolve(void (probe.onFrame = callback));
-        setTimeout(() => reject(new Error(document.body.innerText)), 60000);
-    });
-    probe.show = (frames, rate = 60) => { while (frames--) probe.onFrame(probe.now += 1000 / rate); };
-    probe.hash = () => probe.player.state_hash(probe.game) >>> 0;
-    const instantiate = WebAssembly.instantiate;
-    WebAssembly.instantiate = async (...parts) => {
-        const player = probe.player = (await instantiate(...parts)).instance.exports;
-        const open_game = (...bytes) => probe.game = player.open_game(...bytes);
-        return { instance: { exports: { ...player, open_game } } };
-    };
-    const copy = AudioBuffer.prototype.copyToChannel;
-    AudioBuffer.prototype.copyToChannel = function (samples, channel) {
-        probe.loud ||= samples.some((level) => Math.abs(level) > 0.01);
-        copy.call(this, samples, channel);
-    };
-    onmessage = async ({ source, data }) => {
-        if (data != "play") return;
-        await probe.ready;
-        probe.show(31);
-        source.postMessage(probe.hash(), "*");
-    };
-)";
 
 /// A game on the VM, to hold beside its page.
 class Twin {
@@ -80,7 +54,7 @@ private:
 
 class Web : public testing::Test {
 protected:
-    Web() { browser.send("Page.addScriptToEvaluateOnNewDocument", {{"source", instruments}}); }
+    Web() { browser.send("Page.addScriptToEvaluateOnNewDocument", {{"source", page_probe}}); }
     void TearDown() override { EXPECT_THAT(browser.exceptions, testing::IsEmpty()); }
 
     std::filesystem::path write(const std::string& name, const std::string& text) {
@@ -187,9 +161,33 @@ TEST_F(Web, KeepsSavedValuesAndSetsADamagedSaveAside) {
         browser.evaluate("probe.show(5)");
     }
     EXPECT_THAT(browser.evaluate("localStorage['pulo:game']").get<std::string>(), testing::HasSubstr("presses 2\n"));
-    browser.evaluate("localStorage['pulo:game'] = 'junk'");
-    open(page);
-    EXPECT_EQ(browser.evaluate("localStorage['damaged-pulo:game']"), "junk");
+    for (const char* damage : {"localStorage['pulo:game'] = 'junk'", "", "localStorage['pulo:game'] = 'more'"}) {
+        browser.evaluate(damage);
+        open(page);
+    }
+    EXPECT_EQ(browser.evaluate("({ ...localStorage })"),
+              (Json{{"damaged-1-pulo:game", "junk"}, {"damaged-2-pulo:game", "more"}}));
+}
+
+TEST_F(Web, GivesEachTickAFrameEvenIfItNeverWaits) {
+    open(build_page(support::source_of("saved var ticks = 0\nfunction main() { loop {\nbegin_tick()\nticks += 1 } }")));
+    EXPECT_THAT(browser.evaluate("probe.show(3), localStorage['pulo:game']").get<std::string>(),
+                testing::HasSubstr("ticks 3\n"));
+}
+
+TEST_F(Web, TypesTheLetterOnTheKeyIntoAnMpagdGame) {
+    const std::filesystem::path page = build_page(support::source_of(support::waiting_room, "room.agd"));
+    const auto after_typing = [&](const char* code, const char* letter) {
+        open(page);
+        for (const char* type : {"keyDown", "keyUp", "keyDown"}) {
+            browser.evaluate("probe.show(20)");
+            browser.send("Input.dispatchKeyEvent", {{"type", type}, {"code", code}, {"key", letter}});
+        }
+        return browser.evaluate("probe.show(20), document.querySelector('canvas').toDataURL()");
+    };
+    const Json walked = after_typing("KeyP", "p");
+    EXPECT_EQ(after_typing("KeyR", "p"), walked) << "on a Dvorak keyboard";
+    EXPECT_NE(after_typing("KeyP", "l"), walked);
 }
 
 TEST_F(Web, ReadsAGamepad) {

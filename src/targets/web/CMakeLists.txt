@@ -24,12 +24,14 @@ if(PULO_WASM_WORKS)
     set(src "${PROJECT_SOURCE_DIR}/src")
     file(GLOB sources CONFIGURE_DEPENDS "${src}/runtime/*.cpp" "${src}/targets/host/*.cpp")
     list(FILTER sources EXCLUDE REGEX "pack[^/]*$")
-    list(APPEND sources "${src}/vm/interpret.cpp" "${src}/vm/machine.cpp" "${src}/vm/program.cpp" "${page}/player.cpp")
+    list(APPEND sources "${src}/vm/interpret.cpp" "${src}/vm/machine.cpp" "${src}/vm/program.cpp" "${page}/player.cpp"
+         "${PROJECT_SOURCE_DIR}/apps/input/input.cpp")
     foreach(source IN LISTS sources)
         get_filename_component(name "${source}" NAME_WE)
         add_custom_command(
             OUTPUT ${name}.o
             COMMAND ${compile} -Wall -Wextra -Wconversion -Werror -Wno-missing-field-initializers "-I${src}"
+                    "-I${PROJECT_SOURCE_DIR}/apps" "-I${PROJECT_SOURCE_DIR}/include"
                     -MMD -MF ${name}.d -c "${source}" -o ${name}.o
             DEPENDS "${source}"
             DEPFILE ${name}.d
