@@ -56,7 +56,8 @@ public:
 private:
     /// A tick that never waits for a frame takes one all the same, as in a window.
     void run_frame() {
-        if (advance() == vm::Stop::tick) advance();
+        const bool was_at_tick = session_.clock().stop == vm::Stop::tick;
+        if (advance() == vm::Stop::tick && !was_at_tick) advance();
     }
 
     vm::Stop advance() {
