@@ -150,7 +150,7 @@ TEST_F(Cli, SolveKeepsToItsTimeWhateverItIsGiven) {
     here_.write("endless.keys", "1000000000 -\n1000000000 L\n1000000000 R\n");
     EXPECT_THAT(pulo("solve meadow --keys endless.keys --until best>5 --time 1 -o a.keys").output,
                 StartsWith("Gave up"));
-    here_.write("hang.pulo", replaced(counter, "total += 1", "loop { total += 2 }"));
+    here_.write("hang.pulo", replaced(counter, "total += 1", "while total != 1 { total += 2 }"));
     const Finished hung = pulo("solve hang.pulo --until total==1 --time 1 -o a.keys");
     EXPECT_THAT(hung.output, StartsWith("Gave up"));
     EXPECT_THAT(hung.errors, HasSubstr("they are in a.fault.keys"));
