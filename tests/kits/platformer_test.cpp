@@ -135,6 +135,27 @@ TEST(Jumper, JumpsHigherTheLongerTheButtonIsHeld) {
     EXPECT_EQ(floor_y - highest_feet(game, jump, 40), 49);
 }
 
+TEST(Jumper, APowerUpAddsToItsSpeedAndItsJump) {
+    Scene boosted(jumper + "on new_level {\nHero.extra_speed = 1\nHero.extra_jump = 1.5\n}", flat);
+    Scene tuned("actor Hero is Jumper {\nhitbox 10, 16\nspeed 3\njump_speed 9.75\n}", flat);
+    for (Scene* game : {&boosted, &tuned}) game->step(right | jump, 12);
+    EXPECT_EQ(boosted.hero(), tuned.hero());
+}
+
+TEST(Buttons, APressAndAReleaseEachLastOneTick) {
+    Scene game(jumper + R"(
+        var presses = 0
+        var releases = 0
+        on tick {
+            if pressed(action) { presses += 1 }
+            if released(action) { releases += 1 }
+        })", flat);
+    game.step(action, 3);
+    EXPECT_EQ(std::pair(game["presses"], game["releases"]), std::pair(1, 0));
+    game.step(nothing, 3);
+    EXPECT_EQ(std::pair(game["presses"], game["releases"]), std::pair(1, 1));
+}
+
 TEST_P(BothWays, CoyoteTimeLastsThreeTicks) {
     Scene game = scene(jumper, {"H.........", "##........", "..........", "..........", "##########"});
     for (int late = 0; late < 6; ++late) {
