@@ -1,4 +1,4 @@
-# Every build checks the targets on a few inputs. The `sanitise` preset also makes them a libFuzzer program.
+# Every build checks the targets on a few inputs. The `fuzz` preset also makes them a libFuzzer program.
 pulo_tests(fuzz Pulo::pulo pulo_agd)
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
     add_executable(fuzzer entry.cc targets.cpp)
