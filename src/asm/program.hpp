@@ -56,6 +56,9 @@ enum class SectionKind : std::uint8_t {
     high_ram,  ///< variables that `ldh` reaches
 };
 
+/// Bytes, for each kind of section.
+using Sizes = std::array<std::int64_t, index(SectionKind::high_ram) + 1>;
+
 /// When the best memory runs out, the coldest sections leave it first.
 enum class Heat : std::uint8_t { cold, normal, hot };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "asm/instruction_set.hpp"
 #include "asm/usage.hpp"
 
 namespace pulo::assembly {
@@ -34,7 +35,7 @@ std::string explain(const std::string& memory, const Shortage& shortage, const s
 
     const std::string advice = "shorten or leave out some of its largest parts: " + shortage.usage.largest();
     if (over > 0)
-        return fmt::format("the game is at least {} bytes too big for the {}; {}", with_commas(over), memory, advice);
+        return fmt::format("the game is about {} bytes too big for the {}; {}", with_commas(over), memory, advice);
     const std::string piece = fmt::format("the game is too big for the {}: '{}' needs {} bytes in one piece", memory,
                                           sections[largest].name, with_commas(size_of(largest)));
     if (size_of(largest) > largest_region)
@@ -46,6 +47,30 @@ std::string explain(const std::string& memory, const Shortage& shortage, const s
 }
 
 }  // namespace
+
+Sizes sizes_of(const Program& program) {
+    Sizes sizes{};
+    for (const Section& section : program.sections) {
+        if (section.address) continue;
+        for (const Instruction& instruction : section.code)
+            sizes[index(section.kind)] += cost_of(program.cpu, instruction).value_or(Cost{}).bytes;
+    }
+    return sizes;
+}
+
+/// Each set of kinds must fit in the regions that take any of them.
+bool could_hold(const std::vector<Region>& regions, const Sizes& sizes) {
+    for (unsigned kinds = 1; kinds < 1U << sizes.size(); ++kinds) {
+        const auto is_in_set = [&](SectionKind kind) { return (kinds >> index(kind) & 1U) != 0; };
+        std::int64_t room = 0;
+        for (const Region& region : regions)
+            room += std::ranges::any_of(region.kinds, is_in_set) ? region.end - region.begin : 0;
+        for (const SectionKind kind : IdRange<SectionKind>(sizes.size()))
+            room -= is_in_set(kind) ? sizes[index(kind)] : 0;
+        if (room < 0) return false;
+    }
+    return true;
+}
 
 std::vector<std::string> explain_shortage(const std::vector<Section>& sections, const std::vector<Region>& regions,
                                           const Placement& placement) {

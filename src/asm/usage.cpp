@@ -33,7 +33,7 @@ void Usage::add(const std::string& part, const std::string& name, std::int32_t s
     names_[part][name] += size;
 }
 
-std::vector<Usage::Item> Usage::by_size(const Sizes& sizes) {
+std::vector<Usage::Item> Usage::by_size(const ByName& sizes) {
     std::vector<Item> items;
     for (const auto& [name, size] : sizes) items.push_back({name, size});
     std::stable_sort(items.begin(), items.end(), [](const Item& a, const Item& b) { return a.size > b.size; });

@@ -24,14 +24,14 @@ private:
         std::string name;
         std::int32_t size = 0;
     };
-    using Sizes = std::map<std::string, std::int32_t>;
+    using ByName = std::map<std::string, std::int32_t>;
 
     void add(const std::string& part, const std::string& name, std::int32_t size);
-    static std::vector<Item> by_size(const Sizes& sizes);
+    static std::vector<Item> by_size(const ByName& sizes);
     std::string names_in(const std::string& part, std::size_t width) const;
 
-    Sizes parts_;
-    std::map<std::string, Sizes> names_;
+    ByName parts_;
+    std::map<std::string, ByName> names_;
     std::int32_t total_ = 0;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "codegen/postorder.hpp"
+#include "codegen/blocks.hpp"
 
 namespace pulo::codegen {
 namespace {
@@ -39,7 +39,7 @@ Compiler::Compiler(const Surroundings& surroundings, Conventions& conventions, c
       conventions_(conventions),
       routines_(routines),
       prices_(surroundings.layout.cpu),
-      is_plain_(effort == 0),
+      effort_(effort),
       costs_of_saving_(routines.size()) {
     float steps = 0;
     for (const Routine& routine : routines) {
@@ -113,7 +113,7 @@ void Compiler::settle_convention(ir::FunctionId id, const Plan& plan, const Task
 }
 
 Listing Compiler::compile(ir::FunctionId id, const Places& places) {
-    Task task{routines_[id], conventions_[id], around_, prices_, is_plain_};
+    Task task{routines_[id], conventions_[id], around_, prices_, effort_};
     const float work = share_of_work(task.routine);
     Plan best;
     Frames slots;

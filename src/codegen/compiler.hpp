@@ -31,7 +31,7 @@ private:
     Conventions& conventions_;
     const Routines& routines_;
     Prices prices_;
-    bool is_plain_;
+    int effort_;
     Table<ir::FunctionId, float> costs_of_saving_;  ///< of a push and a pop round every call of the function
     float work_left_ = 0;
     float claims_left_ = 0;

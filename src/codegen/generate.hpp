@@ -8,12 +8,15 @@
 namespace pulo::codegen {
 
 struct Options {
+    static constexpr int hasty = 1;
+
     assembly::Cpu cpu = assembly::Cpu::z80;
     /// How many bytes of `high_ram` sections an SM83 program may have.
     int high_ram_bytes = 90;
     /// The size of the stack that `boot` sets up. A program that may need more gets another from `initialise`.
     int stack_bytes = 256;
-    /// How long to search for better code, in percent of the default. At 0, values go through memory at each step.
+    /// How long to search for better code, in percent of the default. At `hasty` it takes the first code found,
+    /// and at 0 values go through memory at each step.
     int effort = 100;
     /// Gives up nearly all speed for size, and leaves few gaps. For a program that would not fit otherwise.
     bool is_short_of_room = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "asm/usage.hpp"
 #include "codegen/byte.hpp"
 #include "ir/id_set.hpp"
 #include "ir/ops.hpp"
@@ -13,6 +14,34 @@ namespace {
 /// Each may take two anchors, and two more are for the near area and the frames.
 constexpr std::size_t most_globals = Byte::most_anchors / 2 - 2;
 constexpr std::size_t most_live_values = 250;
+/// Ordinary code of under half as many fills either machine.
+constexpr std::int32_t most_operations = 40'000;
+constexpr std::int32_t bytes_per_operation = 3;
+
+std::int32_t operations_in(const ir::Function& function) {
+    std::size_t count = 0;
+    for (const ir::Block& block : function.blocks) count += block.code.size() + block.cases.size();
+    return static_cast<std::int32_t>(count);
+}
+
+std::int32_t operations_in(const ir::Module& module) {
+    std::int32_t count = 0;
+    for (const ir::Function& function : module.functions) count += operations_in(function);
+    return count;
+}
+
+bool is_short_enough(const ir::Module& module, Diagnostics& diagnostics) {
+    const std::int32_t total = operations_in(module);
+    if (total <= most_operations) return true;
+    const ir::Function& longest =
+        *std::ranges::max_element(module.functions, {}, [](const ir::Function& one) { return operations_in(one); });
+    diagnostics.error(longest.span,
+                      "the game's code is far too big for a cartridge or tape: it has {} operations, and the limit is "
+                      "{}; the longest function is '{}', with {}",
+                      assembly::with_commas(total), assembly::with_commas(most_operations), longest.name,
+                      assembly::with_commas(operations_in(longest)));
+    return false;
+}
 
 std::size_t most_alive_in(const ir::Function& function) {
     const ir::Liveness liveness = ir::find_liveness(function);
@@ -36,6 +65,7 @@ std::size_t most_alive_in(const ir::Function& function) {
 }  // namespace
 
 bool is_within_limits(const ir::Module& module, Diagnostics& diagnostics) {
+    if (!is_short_enough(module, diagnostics)) return false;
     bool fits = module.globals.size() <= most_globals;
     if (!fits) {
         diagnostics.error(
@@ -53,6 +83,17 @@ bool is_within_limits(const ir::Module& module, Diagnostics& diagnostics) {
         fits = false;
     }
     return fits;
+}
+
+assembly::Sizes guess_sizes(const ir::Module& module) {
+    using assembly::SectionKind;
+    assembly::Sizes sizes{};
+    sizes[index(SectionKind::code)] = std::int64_t{operations_in(module)} * bytes_per_operation;
+    for (const ir::Global& global : module.globals) {
+        const SectionKind kind = global.constant ? SectionKind::constants : SectionKind::variables;
+        if (!global.at) sizes[index(kind)] += std::int64_t{global.length} * (global.type == ir::Type::word ? 2 : 1);
+    }
+    return sizes;
 }
 
 }  // namespace pulo::codegen

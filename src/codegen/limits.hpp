@@ -1,6 +1,7 @@
 // The sizes past which a program is refused, since compiling it would take too long or overflow a field.
 #pragma once
 
+#include "asm/program.hpp"
 #include "base/diagnostics.hpp"
 #include "ir/ir.hpp"
 
@@ -8,5 +9,8 @@ namespace pulo::codegen {
 
 /// Reports each limit that the module breaks.
 bool is_within_limits(const ir::Module& module, Diagnostics& diagnostics);
+
+/// A guess, made at once, at the bytes that the module will take. For code it errs on the large side.
+assembly::Sizes guess_sizes(const ir::Module& module);
 
 }  // namespace pulo::codegen

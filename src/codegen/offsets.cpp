@@ -39,15 +39,22 @@ public:
             }
         }
         for (const auto& [base, all] : sums) {
+            std::vector<ValueId> other_users;
+            std::ranges::remove_copy_if(uses_[base], std::back_inserter(other_users),
+                                        [&](ValueId user) { return sums_.contains(user); });
             for (auto sum = all.begin(); sum != all.end(); ++sum) {
-                const auto earlier = std::find_if(std::make_reverse_iterator(sum), all.rend(),
-                                                  [&](const Sum& one) { return comes_before(one.value, sum->value); });
-                if (earlier != all.rend()) consider(base, *earlier, *sum);
+                const auto latest = std::make_reverse_iterator(sum);
+                const auto oldest = latest + std::min(sum - all.begin(), most_compared);
+                const auto earlier =
+                    std::find_if(latest, oldest, [&](const Sum& one) { return comes_before(one.value, sum->value); });
+                if (earlier != oldest) consider(base, other_users, *earlier, *sum);
             }
         }
     }
 
 private:
+    static constexpr std::ptrdiff_t most_compared = 64;
+
     struct Sum {
         ValueId value;
         std::uint16_t offset;
@@ -57,7 +64,7 @@ private:
         return places_[one] < places_[other] && dominators_.dominates(homes_[one], homes_[other]);
     }
 
-    void consider(ValueId base, const Sum& earlier, const Sum& sum) {
+    void consider(ValueId base, const std::vector<ValueId>& other_users, const Sum& earlier, const Sum& sum) {
         constexpr std::size_t nearby = 8;
         constexpr int most_counted = 2;
         const ir::Type type = function_.values[sum.value].type;
@@ -66,10 +73,10 @@ private:
         const bool is_next_door = distance <= most_counted && distance < std::abs(ir::as_signed(type, sum.offset)) &&
                                   homes_[earlier.value] == homes_[sum.value] &&
                                   places_[sum.value] - places_[earlier.value] <= nearby;
-        const bool frees_base = loops_.innermost[homes_[base]] == loops_.innermost[homes_[earlier.value]] &&
-                                std::ranges::all_of(uses_[base], [&](ValueId user) {
-                                    return comes_before(user, earlier.value) || sums_.contains(user);
-                                });
+        const bool frees_base =
+            loops_.innermost[homes_[base]] == loops_.innermost[homes_[earlier.value]] &&
+            std::ssize(other_users) <= most_compared &&
+            std::ranges::all_of(other_users, [&](ValueId user) { return comes_before(user, earlier.value); });
         if (!is_next_door && !frees_base) return;
         const ValueId amount = ir::constant(function_, type, step);
         function_.values[sum.value].operands = {earlier.value, amount};

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "asm/report.hpp"
+#include "asm/shortage.hpp"
 #include "asm/workbench.hpp"
 
 namespace pulo::assembly {
@@ -175,10 +176,19 @@ TEST(Linker, SaysWhenTheFreeBytesLieInPieces) {
         EXPECT_EQ(bench.linked.error(), Failure::too_big);
         return bench.messages();
     };
-    EXPECT_THAT(refusal_of({800, 700, 600}), HasSubstr("at least 100 bytes too big"));
+    EXPECT_THAT(refusal_of({800, 700, 600}), HasSubstr("about 100 bytes too big"));
     EXPECT_THAT(refusal_of({700, 600, 500}),
                 HasSubstr("'s500' needs 500 bytes in one piece, and the largest that is left has 400"));
     EXPECT_THAT(refusal_of({1200}), HasSubstr("'s1200' needs 1,200 bytes in one piece, and a piece can have 1,000"));
+}
+
+TEST(Linker, KnowsWhichKindsShareAMemory) {
+    using enum SectionKind;
+    const std::vector<Region> regions{{"rom", "cartridge", 0, 100, {code, constants}},
+                                      {"ram", "memory", 200, 250, {variables}}};
+    EXPECT_TRUE(could_hold(regions, {60, 40, 50, 0}));
+    EXPECT_FALSE(could_hold(regions, {60, 41, 0, 0}));
+    EXPECT_FALSE(could_hold(regions, {0, 0, 51, 0}));
 }
 
 TEST(Linker, RefusesFixedSectionsThatOverlap) {

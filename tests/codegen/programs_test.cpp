@@ -129,6 +129,19 @@ TEST(Frames, TooManyValuesAtOnceAreRefused) {
     EXPECT_THAT(support::run_program(source, Runner::sm83).error, HasSubstr("game.pulo:2:10: error: 'main' needs 26"));
 }
 
+TEST(Limits, CodeFarPastAnyMachineIsRefusedUnread) {
+    const std::string source = "var a = 1\nvar b = 2\nfunction stir() {\n" +
+                               repeated(14'000, "a = (a + {0} ^ b) + b\n") +
+                               "}\nfunction main() {\nb = read_keys()\nstir()\nwait_frame()\nstir()\n}\n";
+    EXPECT_THAT(support::run_program(source, Runner::z80).error,
+                ContainsRegex("game.pulo:3:10: error: the game's code is far too big.*the longest function is 'stir'"));
+}
+
+TEST(Branches, AVeryLongBlockIsSearchedInPieces) {
+    checked("var a = 1\nvar b: int[4]\nfunction main() {\nvar c = int(noise())\n" +
+            repeated(120, "a += (c ^ {0}) - b[c & 3]\nc += a + 1\nb[a & 3] += c\n") + "}\n");
+}
+
 TEST(Branches, ManyDenseCasesJumpByTable) {
     const std::string listing = checked("var total = 0\nfunction main() {\nrepeat 99 {\nmatch noise() & 15 {\n" +
                                         repeated(12, "{0} {{ total = (total << 1) + {0} * int(noise()) }}\n") +

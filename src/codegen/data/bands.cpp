@@ -12,11 +12,7 @@ class BandMaker {
 public:
     BandMaker(const ir::Module& module, const Layout& layout, const Traffic& traffic)
         : module_(module), layout_(layout), traffic_(traffic) {
-        for (const Indexing& indexing : traffic.indexings) {
-            for (const auto& [one, worth] : indexing.rows) {
-                for (const auto& [other, theirs] : indexing.rows) together_[one][other] += std::min(worth, theirs);
-            }
-        }
+        for (const Indexing& indexing : traffic.indexings) add_indexing(indexing);
     }
 
     std::vector<Band> run(Rows rows, std::size_t longest) {
@@ -30,6 +26,18 @@ public:
     }
 
 private:
+    /// Of very many rows, each is paired only with those declared near it.
+    void add_indexing(const Indexing& indexing) {
+        constexpr std::size_t reach = 64;
+        const std::vector<std::pair<std::size_t, float>> rows(indexing.rows.begin(), indexing.rows.end());
+        for (std::size_t at = 0; at < rows.size(); ++at) {
+            const auto [row, worth] = rows[at];
+            indexings_of_[row].push_back(&indexing);
+            for (std::size_t other = at - std::min(at, reach); other < std::min(rows.size(), at + reach + 1); ++other)
+                together_[row][rows[other].first] += std::min(worth, rows[other].second);
+        }
+    }
+
     bool may_join(std::size_t seed, std::size_t other) const {
         constexpr int widest = 128;
         const auto is_movable = [&](std::size_t row) {
@@ -90,7 +98,11 @@ private:
         constexpr float sum = 3;
         Band band{std::move(rows)};
         const Row& first = layout_.rows[band.rows[0]];
-        for (const Indexing& indexing : traffic_.indexings) {
+        std::set<const Indexing*> users;
+        for (const std::size_t row : band.rows)
+            users.insert(indexings_of_.at(row).begin(), indexings_of_.at(row).end());
+        for (const Indexing* user : users) {
+            const Indexing& indexing = *user;
             float most = 0;
             float all = 0;
             for (const std::size_t row : band.rows) {
@@ -98,7 +110,6 @@ private:
                 most = std::max(most, found == indexing.rows.end() ? 0 : found->second);
                 all += found == indexing.rows.end() ? 0 : found->second;
             }
-            if (all == 0) continue;
             band.gain_together += sum * (all - most);
             band.gain_at_start += indexing.is_counter ? 0.1F * most : sum * most + 0.5F * (all - most);
             const bool ends_with_row = indexing.is_counter && indexing.last == first.size && first.stride == 1;
@@ -111,6 +122,7 @@ private:
     const Layout& layout_;
     const Traffic& traffic_;
     std::map<std::size_t, std::map<std::size_t, float>> together_;
+    std::map<std::size_t, std::vector<const Indexing*>> indexings_of_;
     std::set<std::size_t> free_;
 };
 

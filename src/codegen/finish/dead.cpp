@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "codegen/blocks.hpp"
 #include "codegen/finish/passes.hpp"
 
 namespace pulo::codegen {
@@ -19,24 +20,10 @@ void step_slots_back(VariableSet& live, const Op& op) {
 
 /// The slots that are alive at the end of each block.
 std::vector<VariableSet> live_slots(const Code& code) {
-    std::vector<VariableSet> in(code.blocks.size());
-    std::vector<VariableSet> out(code.blocks.size());
-    for (bool first = true, again = true; again; first = false) {
-        again = first;
-        for (std::size_t at = code.blocks.size(); at-- > 0;) {
-            const CodeBlock& block = code.blocks[at];
-            bool grew = first;
-            for (const std::size_t next : block.successors) {
-                for (const Byte slot : in[next]) grew |= out[at].insert(slot);
-            }
-            if (!grew) continue;
-            again = true;
-            in[at] = out[at];
-            for (auto line = block.lines.rbegin(); line != block.lines.rend(); ++line)
-                step_slots_back(in[at], line->op);
-        }
-    }
-    return out;
+    const auto step_back = [](VariableSet& live, const CodeBlock& block) {
+        for (auto line = block.lines.rbegin(); line != block.lines.rend(); ++line) step_slots_back(live, line->op);
+    };
+    return solve_liveness(code.blocks, step_back).out;
 }
 
 bool must_stay(const Op& op, const Touches& touched, const VariableSet& slots) {
@@ -110,16 +97,16 @@ void remove_dead_ops(Code& code, const Task& task) {
         for (std::size_t at = 0; at < code.blocks.size(); ++at) {
             std::vector<Line>& lines = code.blocks[at].lines;
             Mask live = live_at_exit(code.blocks[at], live_in, task);
-            for (auto line = lines.end(); line != lines.begin();) {
-                const Touches touched = touches((--line)->op, task);
-                if ((touched.writes & live) == 0 && !must_stay(line->op, touched, slots[at])) {
-                    line = lines.erase(line);
-                    removed = true;
-                    continue;
-                }
+            const auto is_dead = [&](const Line& line) {
+                const Touches touched = touches(line.op, task);
+                if ((touched.writes & live) == 0 && !must_stay(line.op, touched, slots[at])) return true;
                 live = (live & ~touched.writes) | touched.reads;
-                step_slots_back(slots[at], line->op);
-            }
+                step_slots_back(slots[at], line.op);
+                return false;
+            };
+            const auto first_kept = std::remove_if(lines.rbegin(), lines.rend(), is_dead).base();
+            removed |= first_kept != lines.begin();
+            lines.erase(lines.begin(), first_kept);
         }
     }
 }

@@ -6,6 +6,11 @@
 #include <algorithm>
 
 namespace pulo::codegen {
+namespace {
+
+constexpr std::size_t swap_reach = 24;  // in blocks, of one swap
+
+}  // namespace
 
 Mnemonic Jumps::mnemonic(float weight, float odds) const {
     return is_z80_ && (5 * odds - 3) * weight > 1 ? Mnemonic::jp : Mnemonic::jump;
@@ -67,12 +72,10 @@ std::vector<std::size_t> Jumps::first_order() const {
 
 /// Tries each swap of two stretches that would put the block at `to` right after the one at `from`.
 bool Jumps::improve(std::vector<std::size_t>& order, std::size_t from, std::size_t to) const {
-    constexpr std::size_t reach = 24;
     constexpr float least_gain = 0.3F;
     const auto link = [&](std::size_t one, std::size_t next) {
         return cost_of_exit(order[one], next < order.size() ? order[next] : no_block);
     };
-    if (std::max(from, to) - std::min(from, to) > reach) return false;
     std::array<std::size_t, 3> best{};
     float most = least_gain;
     // The stretches are from `first` until `middle`, and from there until `end`.
@@ -82,7 +85,7 @@ bool Jumps::improve(std::vector<std::size_t>& order, std::size_t from, std::size
         const float gain = now - link(first - 1, middle) - link(end - 1, first) - link(middle - 1, end) - distance;
         if (gain > most) std::tie(most, best) = std::pair(gain, std::array{first, middle, end});
     };
-    for (std::size_t end = to + 1; to > from + 1 && end <= std::min(order.size(), to + reach); ++end)
+    for (std::size_t end = to + 1; to > from + 1 && end <= std::min(order.size(), to + swap_reach); ++end)
         consider(from + 1, to, end);
     for (std::size_t middle = to + 1; middle <= from; ++middle) consider(to, middle, from + 1);
     const auto at = [&](std::size_t place) { return order.begin() + static_cast<std::ptrdiff_t>(best[place]); };
@@ -96,8 +99,10 @@ std::vector<std::size_t> Jumps::best_order() const {
         gained = false;
         for (std::size_t from = 0; from < order.size(); ++from) {
             for (const std::size_t next : blocks_[order[from]].successors) {
-                const auto to = static_cast<std::size_t>(std::ranges::find(order, next) - order.begin());
-                if (to == order.size() || !improve(order, from, to)) continue;
+                const std::size_t end = std::min(order.size(), from + swap_reach + 1);
+                std::size_t to = from - std::min(from, swap_reach);
+                while (to < end && order[to] != next) ++to;
+                if (to == end || !improve(order, from, to)) continue;
                 gained = true;
                 break;
             }

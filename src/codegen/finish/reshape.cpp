@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <map>
 
+#include "codegen/blocks.hpp"
 #include "codegen/finish/passes.hpp"
-#include "codegen/postorder.hpp"
 
 namespace pulo::codegen {
 namespace {
@@ -42,13 +42,9 @@ private:
     }
 
     void tidy() {
-        const auto only_jumps = [&](std::size_t block) {
-            return blocks_[block].lines.empty() && blocks_[block].exit == Exit::jump;
-        };
+        const auto only_jumps = [](const CodeBlock& block) { return block.lines.empty() && block.exit == Exit::jump; };
         for (CodeBlock& block : blocks_) {
-            for (std::size_t& next : block.successors) {
-                for (int hops = 0; hops < 16 && only_jumps(next); ++hops) next = blocks_[next].successors[0];
-            }
+            skip_empty_blocks(block, blocks_, only_jumps);
             if (block.exit == Exit::branch && block.successors[0] == block.successors[1])
                 go_on_to(block, block.successors[0]);
         }
@@ -57,7 +53,8 @@ private:
         for (CodeBlock& block : blocks_) {
             while (block.exit == Exit::jump && !block.successors.empty() && entries_[block.successors[0]] == 1) {
                 CodeBlock next = std::exchange(blocks_[block.successors[0]], {});
-                next.lines.insert(next.lines.begin(), block.lines.begin(), block.lines.end());
+                block.lines.insert(block.lines.end(), next.lines.begin(), next.lines.end());
+                next.lines = std::move(block.lines);
                 next.weight = block.weight;
                 block = std::move(next);
             }
@@ -115,14 +112,15 @@ private:
         if (entries_[block.successors[0]] > 1 || entries_[block.successors[1]] > 1) return false;
         std::vector<Line>& left = blocks_[block.successors[0]].lines;
         std::vector<Line>& right = blocks_[block.successors[1]].lines;
-        const std::size_t before = block.lines.size();
-        while (!left.empty() && !right.empty() && left[0].op == right[0].op &&
-               spares_flags(left[0].op, flag_of(block.condition))) {
-            block.lines.push_back(left[0]);
-            left.erase(left.begin());
-            right.erase(right.begin());
-        }
-        return block.lines.size() > before;
+        const auto can_rise = [&](const Line& one, const Line& other) {
+            return one.op == other.op && spares_flags(one.op, flag_of(block.condition));
+        };
+        const auto [left_end, right_end] = std::ranges::mismatch(left, right, can_rise);
+        if (left_end == left.begin()) return false;
+        block.lines.insert(block.lines.end(), left.begin(), left_end);
+        left.erase(left.begin(), left_end);
+        right.erase(right.begin(), right_end);
+        return true;
     }
 
     bool hoist_arm(CodeBlock& block, std::size_t edge, const std::vector<Mask>& live) {
@@ -176,6 +174,7 @@ private:
     }
 
     bool share_ends() {
+        constexpr std::ptrdiff_t most_partners = 64;
         using Ending = std::tuple<Exit, Condition, std::vector<std::size_t>, Op>;
         std::map<Ending, std::vector<std::size_t>> groups;
         for (std::size_t at = 0; at < blocks_.size(); ++at) {
@@ -189,8 +188,9 @@ private:
             while (members.size() > 1) {
                 const std::size_t one = members.back();
                 members.pop_back();
+                const auto nearest = members.end() - std::min(std::ssize(members), most_partners);
                 const auto partner = std::ranges::max_element(
-                    members, {}, [&](std::size_t other) { return gain_of_sharing(one, other); });
+                    nearest, members.end(), {}, [&](std::size_t other) { return gain_of_sharing(one, other); });
                 if (gain_of_sharing(one, *partner) <= 0) continue;
                 *partner = share(one, *partner);
                 changed = true;

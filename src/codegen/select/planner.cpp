@@ -58,8 +58,8 @@ private:
         constexpr std::size_t work_of_trial = 150;  // for each step
         std::size_t steps = 0;
         for (const Block& block : blocks_) steps += block.steps.size();
-        Round round =
-            (work < steps * work_of_trial && steps > window_size * 32 ? glance : trial)(Region(blocks_.size()));
+        const bool is_hasty = task_.effort <= Options::hasty || (work < steps * work_of_trial && steps > window_steps);
+        Round round = (is_hasty ? glance : trial)(Region(blocks_.size()));
         std::iota(round.region.begin(), round.region.end(), 0);
         solution_.look_ahead(round);
         if (!loops_.empty()) solution_.look_ahead(round);  // so that wishes have come round the loops
@@ -79,9 +79,11 @@ private:
             leads_.push_back(
                 {with_neighbours(loop), loop[0], cost_of(loop), 6 + 4 * solution_.outlook(loop[0]).wishes().size()});
         }
-        for (std::size_t first = 0; first < blocks_.size(); first += window_size * 3 / 4) {
+        for (std::size_t first = 0; first < blocks_.size();) {
             const Region region = window(first);
             leads_.push_back({region, std::nullopt, cost_of(region) / 2, 2});
+            const bool is_cut_short = region.back() + 1 < blocks_.size();
+            first += ((is_cut_short ? region.size() : window_blocks) * 3 + 3) / 4;  // so that they overlap
         }
         const std::size_t parameters = task_.routine.parameters.size();
         if (parameters > 0) leads_.push_back({window(0), 0, cost_of(window(0)) / 4, 5 * parameters});
@@ -138,8 +140,12 @@ private:
     }
 
     Region window(std::size_t first) const {
-        Region region(std::min(blocks_.size() - first, window_size));
-        std::iota(region.begin(), region.end(), first);
+        Region region;
+        for (std::size_t at = first, steps = 0;
+             at < blocks_.size() && region.size() < window_blocks && steps < window_steps; ++at) {
+            region.push_back(at);
+            steps += blocks_[at].steps.size();
+        }
         return region;
     }
 
@@ -176,7 +182,8 @@ private:
     }
 
     static constexpr float noisy = 0.8F;
-    static constexpr std::size_t window_size = 32;
+    static constexpr std::size_t window_blocks = 32;
+    static constexpr std::size_t window_steps = 1024;
 
     const Task& task_;
     const std::vector<Block>& blocks_;

@@ -72,7 +72,7 @@ std::vector<Option> Search::block(const Block& block, std::span<const Outlook> o
         Beam& beam = beam_at(position);
         narrow(beam, width, margin);
         mover_.go_to(position);
-        if (!task_.is_plain) {
+        if (!task_.is_plain()) {
             for (const Entry& parent : beam.entries) advance(parent.path, block, outlooks, position);
         }
         const bool is_dead_end = beam_at(position + 1).entries.empty() && beam_at(position + 2).entries.empty();
@@ -107,7 +107,7 @@ std::vector<Line> Search::edge(const State& from, const State& to, const Variabl
         return cheapest_way([&](Then then) { mover_.arrange(path, placings, then); });
     };
     const Path spilled = mover_.spill_all({.state = from}, to);
-    const std::optional<Path> direct = task_.is_plain ? std::nullopt : arranged(spilled);
+    const std::optional<Path> direct = task_.is_plain() ? std::nullopt : arranged(spilled);
     return mover_.lines_of(direct ? *direct : arranged(mover_.emptied(spilled)).value());
 }
 

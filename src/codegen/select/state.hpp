@@ -46,10 +46,12 @@ struct Task {
     const Convention& convention;
     const Surroundings& surroundings;
     Prices& prices;
-    bool is_plain = false;  ///< nothing stays in a register from one step to the next
+    int effort = 100;  ///< as in `Options`
     bool near_slots = true;
     Mask spared = 0;  ///< registers to leave alone if at all possible, for the callers' sake
 
+    /// Nothing is to stay in a register from one step to the next.
+    bool is_plain() const { return effort == 0; }
     bool is_z80() const { return prices.cpu() == assembly::Cpu::z80; }
     Mask pinned() const { return routine.focus ? pair_bits(IXH) : 0; }
     Mask usable() const { return is_z80() ? every_register & ~pinned() : main_registers; }

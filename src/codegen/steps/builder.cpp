@@ -57,13 +57,11 @@ int Builder::ones(Byte value) const { return value.is_number() ? value.number() 
 Byte Builder::shared(Action action, Byte x, Byte y, int ones) {
     if (ones == 0) return zero;
     const std::tuple key{action, x, y};
-    for (auto [found, end] = made_.equal_range(key); found != end; ++found) {
-        if (is_within(found->second.first)) return found->second.second;
-    }
+    if (const std::optional<Byte> known = made_.find(key, scope_)) return *known;
     const Byte result = emit(action, x, y);
     origins_.resize(routine_.variables);
     origins_[result.id()] = {action, x, y, ones};
-    if (scope_) made_.emplace(key, std::pair(*scope_, result));
+    made_.add(key, scope_, result);
     return result;
 }
 

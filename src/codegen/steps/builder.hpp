@@ -2,7 +2,9 @@
 // shares a step with an equal one that dominates it.
 #pragma once
 
+#include <algorithm>
 #include <map>
+#include <span>
 #include <tuple>
 
 #include "codegen/steps/routine.hpp"
@@ -10,17 +12,40 @@
 
 namespace pulo::codegen {
 
+/// What has been worked out, for use wherever the block that did so dominates.
+template <class Key, class Value>
+class Memo {
+public:
+    explicit Memo(const ir::Dominators& dominators) : dominators_(dominators) {}
+
+    /// It looks only at the latest few, since one key may turn up in thousands of arms.
+    std::optional<Value> find(const Key& key, std::optional<ir::BlockId> scope) const {
+        constexpr std::size_t most_tried = 32;
+        const auto found = made_.find(key);
+        if (!scope || found == made_.end()) return std::nullopt;
+        for (const auto& [block, value] : std::span(found->second).last(std::min(most_tried, found->second.size()))) {
+            if (dominators_.dominates(block, *scope)) return value;
+        }
+        return std::nullopt;
+    }
+    void add(const Key& key, std::optional<ir::BlockId> scope, Value value) {
+        if (scope) made_[key].emplace_back(*scope, value);
+    }
+
+private:
+    const ir::Dominators& dominators_;
+    std::map<Key, std::vector<std::pair<ir::BlockId, Value>>> made_;
+};
+
 class Builder {
 public:
-    Builder(Routine& routine, const ir::Dominators& dominators) : routine_(routine), dominators_(dominators) {}
+    Builder(Routine& routine, const ir::Dominators& dominators) : routine_(routine), made_(dominators) {}
 
     /// Steps go to `block`. They may be shared by whatever `scope` dominates, if there is one.
     void move_to(std::size_t block, std::optional<ir::BlockId> scope);
     void set_span(Span span) { span_ = span; }
     std::size_t block() const { return block_; }
     std::optional<ir::BlockId> scope() const { return scope_; }
-    /// Whether what was made in that scope can be used here.
-    bool is_within(ir::BlockId scope) const { return scope_ && dominators_.dominates(scope, *scope_); }
 
     void append(Step step);
     /// A step with a new variable as its result, just as it is asked for.
@@ -66,13 +91,12 @@ private:
     Byte equal(Byte x, Byte y, bool negated);
 
     Routine& routine_;
-    const ir::Dominators& dominators_;
     std::size_t block_ = 0;
     std::optional<ir::BlockId> scope_;
     Span span_;
     std::vector<Origin> origins_;
     Origin unknown_;
-    std::multimap<std::tuple<Action, Byte, Byte>, std::pair<ir::BlockId, Byte>> made_;
+    Memo<std::tuple<Action, Byte, Byte>, Byte> made_;
 };
 
 }  // namespace pulo::codegen

@@ -29,6 +29,9 @@ void coalesce(Routine& routine);
 /// Saves what is alive across each call that can come back into the function.
 void save_across_recursion(Routine& routine, ir::FunctionId function, const ir::CallGraph& calls);
 
+/// Cuts very long blocks into several, since the search holds all its paths through one block at once.
+void cut_long_blocks(Routine& routine);
+
 /// Guesses the odds of each branch, and sets the blocks' weights to how often they run for each call.
 void estimate_frequencies(Routine& routine, const ir::Module& module);
 

@@ -29,6 +29,7 @@ Routine prepare_one(ir::FunctionId function, const Surroundings& surroundings) {
     coalesce(routine);
     save_across_recursion(routine, function, surroundings.calls);
     tidy_flow(routine);
+    cut_long_blocks(routine);
     estimate_frequencies(routine, surroundings.module);
     return routine;
 }

@@ -1,6 +1,9 @@
 #include "codegen/steps/routine.hpp"
 
 #include <algorithm>
+#include <iterator>
+
+#include "codegen/blocks.hpp"
 
 namespace pulo::codegen {
 namespace {
@@ -67,6 +70,15 @@ bool VariableSet::insert(Byte variable) {
     return true;
 }
 
+bool VariableSet::insert_all(const VariableSet& other) {
+    if (std::ranges::includes(members_, other.members_)) return false;
+    std::vector<Byte> both;
+    both.reserve(members_.size() + other.members_.size());
+    std::ranges::set_union(members_, other.members_, std::back_inserter(both));
+    members_ = std::move(both);
+    return true;
+}
+
 void VariableSet::erase(Byte variable) {
     const auto place = std::ranges::lower_bound(members_, variable);
     if (place != members_.end() && *place == variable) members_.erase(place);
@@ -78,25 +90,9 @@ void VariableSet::step_back(const Routine& routine, const Step& step) {
 }
 
 Liveness find_liveness(const Routine& routine) {
-    const std::size_t count = routine.blocks.size();
-    Liveness live{std::vector<VariableSet>(count), std::vector<VariableSet>(count)};
-    for (bool first = true, again = true; again; first = false) {
-        again = first;
-        for (std::size_t at = count; at-- > 0;) {
-            const Block& block = routine.blocks[at];
-            bool grew = first;
-            for (const std::size_t next : block.successors) {
-                for (const Byte variable : live.in[next]) grew |= live.out[at].insert(variable);
-            }
-            if (!grew) continue;
-            again = true;
-            live.in[at] = live.out[at];
-            for (auto step = block.steps.rbegin(); step != block.steps.rend(); ++step) {
-                live.in[at].step_back(routine, *step);
-            }
-        }
-    }
-    return live;
+    return solve_liveness(routine.blocks, [&](VariableSet& live, const Block& block) {
+        for (auto step = block.steps.rbegin(); step != block.steps.rend(); ++step) live.step_back(routine, *step);
+    });
 }
 
 std::vector<std::vector<std::size_t>> find_loops(const Routine& routine) {

@@ -167,7 +167,9 @@ void rename(Routine& routine, const std::vector<Byte>& names);
 class VariableSet {
 public:
     bool contains(Byte variable) const;
+    /// These two tell whether anything was new.
     bool insert(Byte variable);
+    bool insert_all(const VariableSet& other);
     void erase(Byte variable);
     /// From what is alive after the step to what is alive before it.
     void step_back(const Routine& routine, const Step& step);

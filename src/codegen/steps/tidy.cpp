@@ -2,21 +2,11 @@
 
 #include <algorithm>
 
-#include "codegen/postorder.hpp"
+#include "codegen/blocks.hpp"
 #include "codegen/steps/passes.hpp"
 
 namespace pulo::codegen {
 namespace {
-
-void skip_empty_blocks(Routine& routine) {
-    const auto only_jumps = [&](std::size_t block) { return routine.blocks[block].steps[0].action == Action::jump; };
-    for (Block& block : routine.blocks) {
-        for (std::size_t& next : block.successors) {
-            // The limit ends the walk round an empty endless loop.
-            for (int hops = 0; hops < 16 && only_jumps(next); ++hops) next = routine.blocks[next].successors[0];
-        }
-    }
-}
 
 void sort_blocks(Routine& routine) {
     sort_in_reverse_postorder(routine.blocks);
@@ -53,10 +43,36 @@ void for_each_needed(const Routine& routine, Block& block, const std::vector<boo
 }  // namespace
 
 void tidy_flow(Routine& routine) {
-    skip_empty_blocks(routine);
+    const auto only_jumps = [](const Block& block) { return block.steps[0].action == Action::jump; };
+    for (Block& block : routine.blocks) skip_empty_blocks(block, routine.blocks, only_jumps);
     sort_blocks(routine);
     join_straight_runs(routine);
     sort_blocks(routine);
+}
+
+void cut_long_blocks(Routine& routine) {
+    constexpr std::size_t most_steps = 256;
+    std::vector<Block>& blocks = routine.blocks;
+    const std::size_t count = blocks.size();
+    for (std::size_t first = 0; first < count; ++first) {
+        if (blocks[first].steps.size() <= most_steps) continue;
+        Block whole = std::exchange(blocks[first], {});
+        std::size_t piece = first;
+        int saved = 0;
+        for (Step& step : whole.steps) {
+            const bool may_start = !reads_flags(step.action) && !step.keeps_carry && step.action <= Action::call;
+            if (may_start && saved == 0 && blocks[piece].steps.size() >= most_steps) {
+                blocks[piece].steps.push_back({.action = Action::jump, .span = step.span});
+                blocks[piece].successors = {blocks.size()};
+                piece = blocks.size();
+                blocks.emplace_back();
+            }
+            saved += step.action == Action::save ? 1 : step.action == Action::restore ? -1 : 0;
+            blocks[piece].steps.push_back(std::move(step));
+        }
+        blocks[piece].successors = std::move(whole.successors);
+    }
+    if (blocks.size() > count) sort_blocks(routine);
 }
 
 void remove_dead_steps(Routine& routine) {

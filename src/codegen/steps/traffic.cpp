@@ -38,6 +38,7 @@ public:
 private:
     /// The row that each index last reached.
     using Trail = std::map<Byte, std::size_t>;
+    static constexpr std::size_t longest_trail = 32;
 
     /// A counter is only ever stepped, copied, and compared with a constant.
     void note_counters(const Step& step) {
@@ -67,6 +68,7 @@ private:
             if (counts_) traffic_.direct[row] += worth_;
             return;
         }
+        if (trail_.size() > longest_trail) trail_.clear();
         const auto [previous, is_first] = trail_.emplace(cell.address.low, row);
         const std::size_t before = std::exchange(previous->second, row);
         if (!counts_) return;

@@ -9,7 +9,8 @@ Values::Values(const ir::Function& function, const ir::Dominators& dominators, c
       layout_(layout),
       build_(build),
       biases_(choose_biases(function, dominators, layout)),
-      kept_(function.values.size()) {}
+      kept_(function.values.size()),
+      made_(dominators) {}
 
 Word Values::plain(ir::ValueId value) {
     const ir::Instruction& instruction = function_.values[value];
@@ -44,10 +45,7 @@ Word Values::sum_with_bias(ir::ValueId value, Word bias) {
 std::optional<Word> Values::known(ir::ValueId value, const Row& row) const {
     const Word bias = bias_of(layout_, row, 0);
     if (biases_[value] != nullptr && bias_of(layout_, *biases_[value], 0) == bias) return kept_[value];
-    for (auto [found, end] = made_.equal_range({value, bias}); found != end; ++found) {
-        if (build_.is_within(found->second.first)) return found->second.second;
-    }
-    return std::nullopt;
+    return made_.find({value, bias}, build_.scope());
 }
 
 Word Values::biased(ir::ValueId value, const Row* row) {
@@ -66,7 +64,7 @@ Word Values::biased(ir::ValueId value, const Row* row) {
     } else {
         result = sum(plain(instruction.operands[0]), bias_of(layout_, *row, *offset), instruction.type);
     }
-    if (build_.scope()) made_.emplace(std::pair(value, bias_of(layout_, *row, 0)), std::pair(*build_.scope(), result));
+    made_.add({value, bias_of(layout_, *row, 0)}, build_.scope(), result);
     return result;
 }
 

@@ -34,7 +34,7 @@ private:
     Biases biases_;
     std::vector<Word> parameters_;
     Table<ir::ValueId, Word> kept_;
-    std::multimap<std::pair<ir::ValueId, Word>, std::pair<ir::BlockId, Word>> made_;
+    Memo<std::pair<ir::ValueId, Word>, Word> made_;  ///< by value and bias
 };
 
 }  // namespace pulo::codegen

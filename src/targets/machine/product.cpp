@@ -1,7 +1,9 @@
 #include "targets/machine/product.hpp"
 
 #include "asm/report.hpp"
+#include "asm/shortage.hpp"
 #include "assets/credits.hpp"
+#include "codegen/limits.hpp"
 #include "front/catalogue.hpp"
 
 namespace pulo::targets {
@@ -39,25 +41,41 @@ void name_parts(assembly::Program& program, const Sources& sources) {
     }
 }
 
+/// Whether a hasty draft is so far over that no longer search could make it fit.
+bool is_hopeless(const assembly::Program& draft, const Hardware& hardware) {
+    constexpr int most_saved = 20;  // percent of the code
+    assembly::Sizes sizes = assembly::sizes_of(draft);
+    sizes[index(assembly::SectionKind::code)] -= sizes[index(assembly::SectionKind::code)] * most_saved / 100;
+    return !assembly::could_hold(hardware.regions, sizes);
+}
+
 }  // namespace
 
 Attempt<assembly::Linked> link_game(const ir::Module& module, Hardware hardware, const Request& request,
                                     const Sources& sources, Diagnostics& diagnostics) {
-    const auto attempt = [&](Diagnostics& of_linking) -> Attempt<assembly::Linked> {
+    const auto generate = [&](int effort, bool is_short_of_room) {
+        hardware.options.effort = effort;
+        hardware.options.is_short_of_room = is_short_of_room;
         assembly::Program program = codegen::generate(module, hardware.options, sources, diagnostics);
-        if (diagnostics.has_errors()) return tl::make_unexpected(Failure::mistake);
         program.sections.insert(program.sections.end(), hardware.sections.begin(), hardware.sections.end());
         name_parts(program, sources);
+        return program;
+    };
+    const auto link = [&](assembly::Program program, Diagnostics& of_linking) -> Attempt<assembly::Linked> {
+        if (diagnostics.has_errors()) return tl::make_unexpected(Failure::mistake);
         return assembly::link(std::move(program), hardware.regions, request.game, of_linking);
     };
-    hardware.options.effort = request.effort;
+
+    if (!assembly::could_hold(hardware.regions, codegen::guess_sizes(module))) {
+        assembly::Program draft = generate(codegen::Options::hasty, true);
+        if (diagnostics.has_errors() || is_hopeless(draft, hardware)) return link(std::move(draft), diagnostics);
+    }
     Diagnostics of_first;
-    if (auto linked = attempt(of_first); linked || linked.error() == Failure::mistake) {
+    if (auto linked = link(generate(request.effort, false), of_first); linked || linked.error() == Failure::mistake) {
         for (const Diagnostic& message : of_first.all()) diagnostics.add(message);
         return linked;
     }
-    hardware.options.is_short_of_room = true;
-    return attempt(diagnostics);
+    return link(generate(request.effort, true), diagnostics);
 }
 
 Product make_product(Bytes file, const assembly::Linked& linked, const Request& request, const Sources& sources) {

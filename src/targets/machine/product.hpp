@@ -35,7 +35,8 @@ struct Hardware {
     std::vector<assembly::Section> sections;  ///< that the target adds
 };
 
-/// Generates the code and links it. If that does not fit, tries again for size alone.
+/// Generates the code and links it. If that does not fit, tries again for size alone. A game that looks
+/// too big is first drafted in haste, and refused at once if that is far from fitting.
 Attempt<assembly::Linked> link_game(const ir::Module& module, Hardware hardware, const Request& request,
                                     const Sources& sources, Diagnostics& diagnostics);
 
