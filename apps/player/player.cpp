@@ -53,7 +53,7 @@ public:
         notify(following_ ? "A replay: any game key takes over" : "F1 lists the keys");
         while (!closing_) {
             for (SDL_Event event; SDL_PollEvent(&event) != 0;) handle(event);
-            if (reloader_.has_changed()) reload();
+            if (std::optional<Outcome<Game>> edited = reloader_.take_edit()) reload(std::move(*edited));
             pass_time();
             draw();
             const Clock::time_point soon = Clock::now() + longest_sleep;
@@ -115,8 +115,7 @@ private:
         take_up_game();
     }
 
-    void reload() {
-        Outcome<Game> edited = reloader_.compile();
+    void reload(Outcome<Game> edited) {
         options_.show_messages(edited.messages);
         errors_ = edited ? "" : edited.messages;
         stale_ = true;

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <thread>
 
 namespace pulo::player {
 namespace {
 
 constexpr std::chrono::seconds longest_save(5);
+/// Between an editor's emptying a file and its filling it.
+constexpr std::chrono::milliseconds usual_save(50);
 
 bool would_lose_state(const Play& play, const Game& edited) {
     Play next = play.continued_in(edited);
@@ -34,13 +37,24 @@ Outcome<Game> Reloader::compile() {
     // Each file is stamped before it is read, so a write during the compilation is seen afterwards.
     stamps_.clear();
     Source watched = source_;
-    watched.on_read = [this](const std::string& path) { stamps_.try_emplace(path, stamp_of(path)); };
+    watched.on_read = [this](const std::string& path) {
+        stamps_.try_emplace(path, stamp_of(path));
+        if (source_.on_read) source_.on_read(path);
+    };
     return Game::compile(watched, options_);
 }
 
 bool Reloader::has_changed() const {
     return std::any_of(stamps_.begin(), stamps_.end(),
                        [](const auto& file) { return stamp_of(file.first) != file.second; });
+}
+
+std::optional<Outcome<Game>> Reloader::take_edit() {
+    if (!has_changed()) return std::nullopt;
+    Outcome<Game> edited = compile();
+    if (edited) return edited;
+    std::this_thread::sleep_for(usual_save);
+    return has_changed() ? std::nullopt : std::optional(std::move(edited));
 }
 
 void Reloader::apply(Game game, Timeline& timeline) {

@@ -20,6 +20,8 @@ public:
     /// Compiles the game as it is now, and watches every file that this reads or fails to.
     Outcome<Game> compile();
     bool has_changed() const;
+    /// Compiles it again if it has changed. Gives nothing if not, or if it has errors but is still being written.
+    std::optional<Outcome<Game>> take_edit();
 
     /// Gives the timeline a version that `compile` has made.
     ///

@@ -62,13 +62,16 @@ function rule_{0}(n) -> int {{
                        call(2 * number + 2));
 }
 
-std::string script_text(int lines, Chance& chance) {
+/// As in real games, most lines are not statements.
+std::string script_text(int statements, Chance& chance) {
     constexpr const char* moves[] = {"SPRITELEFT", "SPRITERIGHT", "ANIMATE", "SCORE 1"};
+    const auto variable = [&] { return static_cast<char>('A' + chance.below(20)); };
     std::string text;
-    for (int line = 0; line < lines; line += 4) {
-        const auto variable = [&] { return static_cast<char>('A' + chance.below(20)); };
-        text += fmt::format("    IF {} = {}\n        ADD {} TO {}\n        {}\n    ENDIF\n", variable(),
-                            chance.below(8), chance.below(5) + 1, variable(), moves[chance.below(4)]);
+    for (int written = 0; written < statements; written += 3) {
+        text += fmt::format("; Rule {}, for when its time has come.\nIF {} = {}\n", written / 3, variable(),
+                            chance.below(8));
+        text += fmt::format("    ; Count it first.\n    ADD {} TO {}\n", chance.below(5) + 1, variable());
+        text += fmt::format("    ; Then let the player see it.\n    {}\nENDIF\n\n", moves[chance.below(4)]);
     }
     return text;
 }
@@ -112,7 +115,7 @@ actor Hero is Jumper {
     }
 }
 
-std::string mpagd_game(int rooms, int images, int lines) {
+std::string mpagd_game(int rooms, int images, int statements) {
     constexpr int columns = 30;
     constexpr int rows = 22;
     constexpr int types = 8;
@@ -140,7 +143,7 @@ IF W = 0
 ENDIF
 )";
     for (int type = 1; type <= types; ++type)
-        text += fmt::format("EVENT SPRITETYPE{}\n{}", type, script_text(lines / types, chance));
+        text += fmt::format("EVENT SPRITETYPE{}\n{}", type, script_text(statements / types, chance));
     return text;
 }
 
@@ -172,10 +175,10 @@ void write_inputs(const support::Scratch& where) {
     write_platformer(where, "medium", 16, 12, 60);
     write_platformer(where, "large", 24, 24, 1350);
     write_platformer(where, "huge", 240, 240, 13'500);
-    where.write("small.agd", mpagd_game(4, 6, 200));
-    where.write("medium.agd", mpagd_game(60, 60, 3000));
-    where.write("large.agd", mpagd_game(25, 12, 13'000));
-    where.write("huge.agd", mpagd_game(250, 120, 130'000));
+    where.write("small.agd", mpagd_game(4, 6, 150));
+    where.write("medium.agd", mpagd_game(60, 60, 2250));
+    where.write("large.agd", mpagd_game(25, 12, 4800));
+    where.write("huge.agd", mpagd_game(250, 120, 48'000));
     where.write("small.png", noise_picture(16, 16, true, 1));
     where.write("large.png", noise_picture(640, 640, false, 1));
     where.write("huge.png", noise_picture(2048, 2048, false, 1));

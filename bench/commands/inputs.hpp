@@ -1,7 +1,7 @@
 // Games and art in several sizes, made from fixed seeds, so that nothing in Pulo has been tuned to them.
 //
-// A medium game fills much of an 8-bit machine. A large one is as long as the longest real MPAGD game, which has 240 KB
-// in 12,000 lines, and a huge one ten times that. Huge art is also ten times the large.
+// A medium game fills much of an 8-bit machine. A large one is longer than any real MPAGD game (240 KB, or 12,000
+// lines), and a huge one ten times that. Huge art is also ten times the large.
 #pragma once
 
 #include <string>

@@ -137,6 +137,21 @@ TEST(Reloader, NoticesAFileThatWasMissing) {
     EXPECT_TRUE(reloader.has_changed());
 }
 
+TEST(Reloader, ShowsNoErrorInAFileThatIsStillBeingWritten) {
+    const Scratch scratch;
+    // The editor finishes just after the compiler has read the first half.
+    const auto finish = [&](const std::string& path) {
+        if (path.ends_with("more.pulo")) scratch.write("game.pulo", counter);
+    };
+    Reloader reloader({.path = scratch.write("game.pulo", counter), .on_read = finish}, {});
+    ASSERT_TRUE(reloader.compile());
+    scratch.write("game.pulo", "use \"more.pulo\"\n");
+    EXPECT_FALSE(reloader.take_edit().has_value());
+    EXPECT_TRUE(reloader.take_edit().value());
+    scratch.write("game.pulo", "oops");
+    EXPECT_FALSE(reloader.take_edit().value());
+}
+
 TEST(TextLayout, BreaksWordsButSlidesAQuotedLine) {
     EXPECT_THAT(wrap("ação 日本 abcdefghijklm\n", 10), ElementsAre("a\xE7\xE3o ??", "abcdefghij", "klm"));
     EXPECT_THAT(wrap("    0123456789abcdefghij\n                   ^\n", 10), ElementsAre("abcdefghij", "     ^"));
