@@ -38,7 +38,7 @@ public:
 
     bool can_show_all() const {
         bool can = true;
-        for (const std::string& name : watched_) can = reported(play_.game().check_name(name)) && can;
+        for (const std::string& name : watched_) can = can && reported(play_.game().check_name(name));
         if (arguments_.trace && !play_.game().is_classic()) {
             complain("--trace is for MPAGD games; use --watch for this one");
             can = false;
