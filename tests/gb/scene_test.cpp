@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "assets/paint.hpp"
 #include "assets/png.hpp"
 #include "assets/scene_packer.hpp"
 #include "support/game_boy.hpp"
@@ -76,7 +77,7 @@ function main() {
             map_character(column, u8(camera_y / 8 + n / 8), letters[n % 5])
         }
         for band in 0 until (if writes then 0 else 3) {
-            const x = 1 + roll(if view.width < 160 then view.width else 191)
+            const x = 1 + roll(view.width + 31)
             draw_sprite(u8(roll(3)), u8(x), u8(1 + band * 56 + int(roll(24)) + band / 2 * 20), u8(roll(4)) * flip_x)
         }
         show_scene()
@@ -146,7 +147,10 @@ std::unique_ptr<GameBoy> start(const Built& built, const GameBoyOptions& options
     return console;
 }
 
-testing::AssertionResult shows(const Screenshot& screen, const Image& wanted) {
+/// The picture should stand in the middle, on whole cells, with the border's colour all round it.
+testing::AssertionResult shows(const Screenshot& screen, const Image& picture, Colour border) {
+    Image wanted(screen.width, screen.height, border);
+    paint(wanted, picture, (screen.width - picture.width) / 16 * 8, (screen.height - picture.height) / 16 * 8);
     constexpr std::uint32_t five_bits = 0xF8F8F8;
     for (int y = 0; y < wanted.height; ++y) {
         for (int x = 0; x < wanted.width; ++x) {
@@ -181,7 +185,8 @@ void expect_the_hosts_pictures(Game game) {
             next_tick();
             ASSERT_TRUE(console->run_to("send_sprites")) << console->whereabouts();
             if (tick % 20 == 9) continue;  // the next tick has more text than the queue holds, so some shows early
-            ASSERT_TRUE(shows(console->picture(), targets::host::draw_scene(program, host.memory())))
+            const Colour border = colour ? assets::SceneArt().text_paper : rgb(0);
+            ASSERT_TRUE(shows(console->picture(), targets::host::draw_scene(program, host.memory()), border))
                 << "tick " << tick << (colour ? " in colour" : "");
         }
         EXPECT_EQ(console->faults().total(), 0);
@@ -195,6 +200,11 @@ TEST(GameBoyScene, ShowsAFullScreenOfAMapTooLargeForTheConsolesMemory) {
 }
 
 TEST(GameBoyScene, ShowsANarrowViewOfTheWidestMap) { expect_the_hosts_pictures({"view 96, 64\n", 5, 7, 128, 4}); }
+
+TEST(GameBoyScene, ShowsASmallViewInTheMiddleWithCleanEdges) {
+    expect_the_hosts_pictures({"view 120, 104\nhud_rows 1\n", 24, 24});
+    expect_the_hosts_pictures({"view 160, 80\n"});
+}
 
 TEST(GameBoyScene, LayersSpritesOfSixColours) {
     expect_the_hosts_pictures({.sprites = noise(48, 16, {rainbow.begin(), rainbow.begin() + 6}, 6, true)});

@@ -28,15 +28,17 @@ void expect_no_late_tick(const std::string& game, const std::string& keys_file, 
     EXPECT_EQ(console.faults().total(), 0);
 }
 
-TEST(GameBoyTiming, TheCrowdKeepsTime) { expect_no_late_tick("bench/crowd/thirty.pulo", "bench/crowd/demo.keys", 2); }
+TEST(GameBoyTiming, TheCrowdKeepsTime) {
+    expect_no_late_tick("bench/ticks/crowd/thirty.pulo", "bench/ticks/crowd/demo.keys", 2);
+}
 
 TEST(GameBoyTiming, TheCrowdKeepsTimeAtSixtyTicksASecond) {
-    expect_no_late_tick("bench/crowd/sixty.pulo", "bench/crowd/demo.keys", 1);
+    expect_no_late_tick("bench/ticks/crowd/sixty.pulo", "bench/ticks/crowd/demo.keys", 1);
 }
 
 TEST(GameBoyTiming, TheCrowdStaysInView) {
-    const Outcome<Game> game = Game::compile({.path = "bench/crowd/sixty.pulo"});
-    const Outcome<Replay> keys = Replay::load("bench/crowd/demo.keys");
+    const Outcome<Game> game = Game::compile({.path = "bench/ticks/crowd/sixty.pulo"});
+    const Outcome<Replay> keys = Replay::load("bench/ticks/crowd/demo.keys");
     ASSERT_TRUE(game && keys) << game.messages << keys.messages;
     Play play(*game);
     for (std::uint64_t tick = 0; tick < keys->length(); ++tick) {

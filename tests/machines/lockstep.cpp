@@ -137,14 +137,16 @@ std::string Lockstep::compare(const api::Variable& variable, std::size_t first, 
 double Lockstep::likeness() const {
     const Screenshot shown = machine_->picture();
     const assets::Image now = session_.picture();
+    const int left = (shown.width - now.width) / 16 * 8;
     if (build_.target == Target::zx) {
         const int spare_rows = (shown.height - now.height) / 8;
         const int top = (spare_rows / 2 + (spare_rows >= 4 ? 1 : 0)) * 8;
-        return share_alike(now, shown, (shown.width - now.width) / 16 * 8, top, 1);
+        return share_alike(now, shown, left, top, 1);
     }
     runtime::Session before = session_;
     before.restore(snapshot_before_);
-    return std::max(share_alike(now, shown, 0, 0, 0), share_alike(before.picture(), shown, 0, 0, 0));
+    const int top = (shown.height - now.height) / 16 * 8;
+    return std::max(share_alike(now, shown, left, top, 0), share_alike(before.picture(), shown, left, top, 0));
 }
 
 }  // namespace pulo::support

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/table.hpp"
-#include "base/text.hpp"
+#include "targets/machine/title.hpp"
 
 namespace pulo::targets::gb {
 namespace {
@@ -33,15 +33,11 @@ constexpr std::uint8_t outside_japan = 1;
 /// By `CartridgeRam`: a bare ROM, then the MBC1 with RAM, then that with a battery.
 constexpr std::uint8_t cartridge_types[] = {0x00, 0x02, 0x03};
 
-/// The letters from U+00C0 to U+00DF without their accents. Their small forms follow in the same order.
-constexpr std::string_view unaccented = "AAAAAAACEEEEIIIIDNOOOOOXOUUUUYPS";
-
 std::string ascii_capitals(std::string_view title) {
     std::string letters;
-    for (const char32_t c : code_points(title)) {
-        if (c >= ' ' && c <= '_') letters += static_cast<char>(c);
+    for (const char c : plain_title(title)) {
+        if (c <= '_') letters += c;
         if (c >= 'a' && c <= 'z') letters += static_cast<char>(c - 'a' + 'A');
-        if (c >= 0xC0 && c <= 0xFF) letters += unaccented[c % unaccented.size()];
     }
     return letters;
 }

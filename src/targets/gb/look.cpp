@@ -167,18 +167,18 @@ assets::SceneArt as_shown(const assets::SceneArt& art, Diagnostics& diagnostics)
 Image as_shown(const assets::Art& art, Diagnostics& diagnostics) {
     const assets::Drawing& drawing = art.on(Target::gb);
     const Image image = in_console_colours(drawing.image);
-    GreyChooser chooser;
-    chooser.add(image);
-    if (looks_like_sprites(image)) {
-        cut_into_objects(image, drawing.origin, diagnostics);
-        return in_greys(image, choose_sprite_shades(chooser, 0));
-    }
-    for (int y = 0; y < image.height && !diagnostics.is_full(); y += cell_size) {
+    const bool is_sprites = looks_like_sprites(image);
+    if (is_sprites) cut_into_objects(image, drawing.origin, diagnostics);
+    for (int y = 0; y < image.height && !is_sprites; y += cell_size) {
         for (int x = 0; x < image.width && !diagnostics.is_full(); x += cell_size) {
             check_tile(image.cropped({x, y, cell_size, cell_size}), drawing.origin, x, y, diagnostics);
         }
     }
-    return in_greys(image, chooser.choose(tile_shades));
+    if (diagnostics.has_errors()) return image;
+    GreyChooser chooser;
+    chooser.add(image);
+    return is_sprites ? in_greys(image, choose_sprite_shades(chooser, 0))
+                      : in_greys(image, chooser.choose(tile_shades));
 }
 
 }  // namespace pulo::targets::gb

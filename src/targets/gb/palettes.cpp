@@ -90,17 +90,22 @@ std::map<Colour, Colour> merge_colours(const std::vector<ColourSet>& sets, int t
 
 }  // namespace
 
-assets::Image in_console_colours(assets::Image image) {
+Colour in_console_colours(Colour colour) {
     const auto reduce = [](std::uint8_t level) { return static_cast<std::uint8_t>((level & five_bits) | level >> 5); };
-    for (Colour& pixel : image.pixels) {
-        pixel = pixel.is_solid() ? Colour{reduce(pixel.red), reduce(pixel.green), reduce(pixel.blue), 255} : Colour{};
-    }
+    return colour.is_solid() ? Colour{reduce(colour.red), reduce(colour.green), reduce(colour.blue), 255} : Colour{};
+}
+
+assets::Image in_console_colours(assets::Image image) {
+    for (Colour& pixel : image.pixels) pixel = in_console_colours(pixel);
     return image;
 }
 
 ColourSet colours_in(const assets::Image& image) {
-    ColourSet colours(image.pixels.begin(), image.pixels.end());
-    std::erase_if(colours, [](Colour colour) { return !colour.is_solid(); });
+    ColourSet colours;
+    Colour last;
+    for (const Colour pixel : image.pixels) {
+        if (pixel != last && pixel.is_solid()) colours.insert(last = pixel);
+    }
     return colours;
 }
 

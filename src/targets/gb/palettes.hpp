@@ -15,6 +15,7 @@ using ColourSet = std::set<assets::Colour>;
 constexpr std::size_t palette_count = 8;
 
 /// With five bits for each of red, green and blue, and every pixel either solid or invisible.
+assets::Colour in_console_colours(assets::Colour colour);
 assets::Image in_console_colours(assets::Image image);
 
 /// Of its solid pixels.

@@ -21,6 +21,7 @@ constexpr std::size_t reachable_tiles = 256;
 constexpr std::size_t glyph_weight = 32;
 /// The larger of the two stretches of RAM.
 constexpr int most_map_bytes = 0x2000;
+constexpr int screen_width = 160;
 constexpr int page = 256;
 constexpr int white = 0;
 constexpr int black = 3;
@@ -65,18 +66,15 @@ private:
     }
 
     void pack_map_and_font() {
-        Image lettering(2, 1);
-        lettering.pixels = {art_.text_ink, art_.text_paper};
-        lettering = in_console_colours(lettering);
-        std::vector<ColourSet> sets = {colours_in(lettering)};
+        std::vector<ColourSet> sets = {{ink_, paper_}};
         for (const Image& cell : scene_.cells) sets.push_back(colours_in(cell));
         const Palettes palettes(sets, 4);
         if (palettes.first_misfit)
             warn_of_palettes(art_.cells[*palettes.first_misfit - 1].on(Target::gb).origin, "tiles", 4);
 
         const std::uint8_t text_palette = palettes.find(sets[0]);
-        const Colour ink = tile_pixel(palettes.place_of(lettering.pixels[0], text_palette), white);
-        const Colour paper = tile_pixel(palettes.place_of(lettering.pixels[1], text_palette), black);
+        const Colour ink = tile_pixel(palettes.place_of(ink_, text_palette), white);
+        const Colour paper = tile_pixel(palettes.place_of(paper_, text_palette), black);
         std::vector<Tile> glyphs;
         for (const assets::Glyph& glyph : art_.glyphs) glyphs.emplace_back(draw_glyph(glyph, ink, paper));
 
@@ -135,6 +133,7 @@ private:
 
     Palettes pack_sprite_palettes() {
         std::vector<ColourSet> sets;
+        if (is_narrow_) sets.push_back({paper_});
         std::vector<std::size_t> owners;
         for (std::size_t n = 0; n < scene_.frames.size(); ++n) {
             for (const Object& object : scene_.frames[n].objects) sets.push_back(colours_in(object.image));
@@ -157,6 +156,18 @@ private:
         return {first, 0};
     }
 
+    /// The first objects, as lib/drivers/gb/scene/edges.pulo describes them.
+    void add_masks(const Palettes& palettes) {
+        const std::uint8_t palette = is_narrow_ ? palettes.find({paper_}) : 0;
+        text_.constant("mask_palette", palette, "u8");
+        Image mask(cell_size, object_height, tile_pixel(0, 0));
+        for (int x = cell_size - 1; x >= 0 && is_narrow_; --x) {
+            for (int y = 0; y < object_height; ++y)
+                mask.at(x, y) = tile_pixel(palettes.place_of(paper_, palette) + 1, black);
+            store_object(mask);
+        }
+    }
+
     /// As lib/drivers/gb/scene/sprites.pulo describes it.
     void add_frame(const Frame& frame, const Palettes& palettes) {
         objects_.push_back(low_byte(frame.image.height - object_height + 2 * object_y_bias));
@@ -176,6 +187,7 @@ private:
 
     void pack_sprites() {
         const Palettes palettes = pack_sprite_palettes();
+        add_masks(palettes);
         const std::size_t room = std::min(video_tiles - map_tiles_, reachable_tiles);
         std::optional<std::size_t> first_over;
         for (std::size_t n = 0; n < scene_.frames.size(); ++n) {
@@ -212,6 +224,9 @@ private:
     const assets::SceneArt& art_;
     Diagnostics& diagnostics_;
     Scene scene_;
+    bool is_narrow_ = art_.view_width < screen_width;
+    Colour ink_ = in_console_colours(art_.text_ink);
+    Colour paper_ = in_console_colours(art_.text_paper);
     assets::PuloText text_;
     std::size_t map_tiles_ = 0;
     std::vector<Tile> sprite_tiles_;

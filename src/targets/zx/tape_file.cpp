@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <functional>
 #include <numeric>
 #include <string>
+
+#include "targets/machine/title.hpp"
 
 namespace pulo::targets::zx {
 namespace {
@@ -39,10 +40,9 @@ void append_block(Bytes& tape, BlockFlag flag, ByteView data) {
     tape.push_back(std::accumulate(data.begin(), data.end(), first, std::bit_xor<std::uint8_t>()));
 }
 
-/// Ten characters. Above ASCII a Spectrum has keywords, so other letters are left out.
+/// Ten characters. Above ASCII a Spectrum has keywords.
 std::string file_name(std::string_view title) {
-    std::string name;
-    std::copy_if(title.begin(), title.end(), std::back_inserter(name), [](char c) { return c >= ' ' && c <= '~'; });
+    std::string name = plain_title(title);
     name.resize(10, ' ');
     return name;
 }
