@@ -18,19 +18,27 @@ std::size_t cells_taken(char32_t c) {
     return wide ? 2 : 1;
 }
 
-std::string clip(const std::u32string& text, std::size_t first, std::size_t count) {
-    std::string shown = first > 0 ? "..." : "";
-    for (const char32_t c : text.substr(first, count)) shown += to_utf8(c);
-    return printable(first + count < text.size() ? shown + "..." : shown);
+/// The first characters of a text that may be very long.
+std::u32string start_of(std::string_view text, std::size_t count) {
+    constexpr std::size_t most_bytes_each = 4;
+    return code_points(text.substr(0, count * most_bytes_each)).substr(0, count);
+}
+
+std::string clip(std::string_view text, std::size_t count) {
+    const std::u32string start = start_of(text, count + 1);
+    std::string shown;
+    for (const char32_t c : start.substr(0, count)) shown += to_utf8(c);
+    return printable(start.size() > count ? shown + "..." : shown);
 }
 
 std::string quote_line(const Location& location) {
-    const std::u32string line = code_points(location.line_text);
-    const std::size_t caret = std::min(location.column - 1, line.size());
+    const std::size_t caret = location.column - 1;
     const std::size_t first = caret < widest_line ? 0 : caret - widest_line / 2;
-    std::size_t indent = first > 0 ? 3 : 0;
-    for (const char32_t c : line.substr(first, caret - first)) indent += cells_taken(c);
-    return fmt::format("    {}\n    {}^\n", clip(line, first, widest_line), std::string(indent, ' '));
+    const std::string_view rest = skip_characters(location.line_text, first);
+    const std::string_view lead = first > 0 ? "..." : "";
+    std::size_t indent = lead.size();
+    for (const char32_t c : start_of(rest, caret - first)) indent += cells_taken(c);
+    return fmt::format("    {}{}\n    {}^\n", lead, clip(rest, widest_line), std::string(indent, ' '));
 }
 
 bool same_place(Span a, Span b) { return a.file == b.file && a.begin == b.begin; }
@@ -66,7 +74,7 @@ std::string Diagnostics::render(const Sources& sources) const {
 
 std::string render(const Diagnostic& diagnostic, const Sources& sources) {
     const char* severity = diagnostic.severity == Severity::error ? "error" : "warning";
-    const std::string message = clip(code_points(diagnostic.message), 0, longest_message);
+    const std::string message = clip(diagnostic.message, longest_message);
     if (diagnostic.span.file == FileId::none) return fmt::format("pulo: {}: {}\n", severity, message);
     const Location at = sources.locate(diagnostic.span);
     const std::string head =

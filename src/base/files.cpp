@@ -38,7 +38,11 @@ std::string extension_of(const std::string& path) {
 std::string explain_unreadable(Files& files, const std::string& path, const std::string& reason) {
     std::vector<std::string> others = files.list(folder_of(path));
     std::erase(others, path);
-    return fmt::format("cannot read '{}': {}{}", path, reason, did_you_mean(path, others));
+    // The extension is often left out, as Windows hides it.
+    const auto longer = std::find_if(others.begin(), others.end(),
+                                     [&](const std::string& other) { return other.starts_with(path + "."); });
+    const std::string guess = longer != others.end() ? did_you_mean(*longer, {longer, 1}) : did_you_mean(path, others);
+    return fmt::format("cannot read '{}': {}{}", path, reason, guess);
 }
 
 }  // namespace pulo

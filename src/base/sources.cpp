@@ -34,7 +34,7 @@ Location Sources::locate(Span span) const {
     }
     const std::size_t end = next == starts.end() ? file.text.size() : *next - 1;
     std::string_view text = std::string_view(file.text).substr(next[-1], end - next[-1]);
-    const std::size_t column = code_points(text.substr(0, span.begin - next[-1])).size() + 1;
+    const std::size_t column = count_characters(text.substr(0, span.begin - next[-1])) + 1;
     if (text.ends_with('\r')) text.remove_suffix(1);
     return {file.name, line, column, text};
 }

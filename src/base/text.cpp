@@ -61,6 +61,8 @@ char32_t with_accent(char32_t letter, char32_t mark) {
     return 0;
 }
 
+bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
+
 bool is_control(char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); }
 
 }  // namespace
@@ -84,6 +86,17 @@ std::u32string code_points(std::string_view text) {
     std::u32string points;
     utf8::unchecked::utf8to32(valid.begin(), valid.end(), std::back_inserter(points));
     return points;
+}
+
+std::size_t count_characters(std::string_view text) {
+    return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), starts_character));
+}
+
+std::string_view skip_characters(std::string_view text, std::size_t count) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (starts_character(text[at]) && count-- == 0) return text.substr(at);
+    }
+    return {};
 }
 
 std::string to_utf8(char32_t code_point) {

@@ -13,6 +13,10 @@ std::string lower_case(std::string_view text);
 std::string valid_utf8(std::string_view text);
 
 std::u32string code_points(std::string_view text);
+/// Without decoding them, so a stray byte from the middle of a character counts for nothing.
+std::size_t count_characters(std::string_view text);
+/// What follows that many characters, counted likewise.
+std::string_view skip_characters(std::string_view text, std::size_t count);
 std::string to_utf8(char32_t code_point);
 
 /// With each accent that follows its letter, as macOS may type them, joined to it if Latin-1 has such a letter.

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "library/library.hpp"
+#include "syntax/lexer.hpp"
 #include "syntax/parse.hpp"
 
 namespace pulo::front {
@@ -16,17 +17,20 @@ constexpr std::string_view source_extension = ".pulo";
 
 class Loader {
 public:
-    Loader(Program& program, Files& files) : program_(program), files_(files) {}
+    Loader(Program& program, Files& files) : program_(program), files_(files) {
+        for (const File& file : program.files) started_.insert(program.sources[file.id].path);
+    }
 
     /// Files join the program after those that they use, so that a library's handlers run before its user's.
     void load(FileId id, File::Realm realm) {
         const std::string& path = program_.sources[id].path;
-        started_.push_back(path);
+        started_.insert(path);
         if (realm == File::Realm::game && !has_room_for(id)) return;
         File file{id, realm};
         file.trusted = realm == File::Realm::packed || path.starts_with(std::string(library_prefix) + "drivers/") ||
                        (realm == File::Realm::game && program_.options.trusted);
         file.module = syntax::parse_module(id, program_.sources, program_.diagnostics);
+        if (file.in_game()) count_tokens(file);
         if (file.module.is_incomplete) found_all_ = false;
         for (const syntax::Declaration& use : file.module.declarations) {
             if (is_full() || program_.diagnostics.is_full()) break;
@@ -37,10 +41,8 @@ public:
     }
 
     void use_library(const syntax::Name& name) {
+        if (const std::optional<std::string> path = find_library(name.text); path && use_library_file(*path)) return;
         const std::vector<std::string> folders = library_folders();
-        for (const std::string& folder : folders) {
-            if (use_library_file(fmt::format("{}/{}{}", folder, name.text, source_extension))) return;
-        }
         std::vector<std::string> known;
         for (const EmbeddedFile& file : library_files()) {
             const std::string path(file.path);
@@ -62,8 +64,17 @@ private:
         return {fmt::format("drivers/{}", name_of(program_.options.target)), "kits", "engine", "classic", "core"};
     }
 
+    std::optional<std::string> find_library(const std::string& name) const {
+        for (const std::string& folder : library_folders()) {
+            std::string path = fmt::format("{}/{}{}", folder, name, source_extension);
+            if (library_file(path)) return path;
+        }
+        return std::nullopt;
+    }
+
     bool has_room_for(FileId id) {
         const std::string& text = program_.sources[id].text;
+        ++game_files_;
         bytes_ += text.size();
         lines_ += std::max(std::count(text.begin(), text.end(), '\n'), std::count(text.begin(), text.end(), '\r'));
         if (!is_full()) return true;
@@ -71,18 +82,19 @@ private:
         return false;
     }
 
-    bool is_full() const { return bytes_ > most_megabytes << 20U || lines_ > most_lines; }
+    void count_tokens(const File& file) {
+        tokens_ += file.module.token_count;
+        if (is_full()) fail({file.id}, fmt::format("the game has more than {} words and symbols", syntax::most_tokens));
+    }
 
-    bool has(const std::string& path) const {
-        return std::count(started_.begin(), started_.end(), path) > 0 ||
-               std::any_of(program_.files.begin(), program_.files.end(),
-                           [&](const File& file) { return program_.sources[file.id].path == path; });
+    bool is_full() const {
+        return bytes_ > most_megabytes << 20U || lines_ > most_lines || tokens_ > syntax::most_tokens;
     }
 
     bool use_library_file(const std::string& inner_path) {
         const std::optional<std::string_view> text = library_file(inner_path);
         const std::string path = std::string(library_prefix) + inner_path;
-        if (text && !has(path)) {
+        if (text && !started_.contains(path)) {
             load(program_.sources.add({path, "lib/" + inner_path, std::string(*text)}), File::Realm::library);
         }
         return text.has_value();
@@ -90,16 +102,20 @@ private:
 
     void use_file(const syntax::Name& name, const File& user) {
         const std::string path = resolve_path(program_.sources[user.id].path, name.text);
-        if (has(path)) return;
+        if (started_.contains(path)) return;
         if (!user.in_game()) {
             const bool found = path.starts_with(library_prefix) && use_library_file(path.substr(library_prefix.size()));
             if (!found) fail(name.span, fmt::format("the library has no file '{}'", name.text));
             return;
         }
-        if (started_.size() >= most_files)
+        if (game_files_ >= most_files)
             return fail(name.span, fmt::format("a game can have at most {} files", most_files));
         if (path.starts_with(library_prefix)) return fail(name.span, "name a library without quotes");
         Result<std::string> text = files_.read(path);
+        if (!text && find_library(name.text)) {
+            return fail(name.span,
+                        fmt::format("name a library without quotes, or a file of your own as \"{}.pulo\"", name.text));
+        }
         if (!text) return fail(name.span, explain_unreadable(files_, path, text.error()));
         load(program_.sources.add({path, files_.display_name(path), std::move(*text)}), File::Realm::game);
     }
@@ -111,7 +127,9 @@ private:
 
     Program& program_;
     Files& files_;
-    std::vector<std::string> started_;
+    std::set<std::string> started_;
+    std::size_t game_files_ = 0;
+    std::size_t tokens_ = 0;
     std::size_t bytes_ = 0;
     std::ptrdiff_t lines_ = 0;
     bool found_all_ = true;

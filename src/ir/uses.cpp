@@ -1,6 +1,9 @@
 #include "ir/uses.hpp"
 
+#include <algorithm>
 #include <numeric>
+
+#include "ir/edit.hpp"
 
 namespace pulo::ir {
 
@@ -39,10 +42,15 @@ public:
 
     Liveness run() {
         const Uses uses(function_);
+        const std::vector<Handover> handovers = find_handovers();
+        auto handover = handovers.begin();
         for (const ValueId value : function_.values.ids()) {
-            const Op op = function_.values[value].op;
-            if (op == Op::constant || op == Op::address) continue;
-            for (const ValueId user : uses[value]) note_use(value, user);
+            if (!needs_keeping(value)) continue;
+            for (const ValueId user : uses[value]) {
+                if (function_.values[user].op != Op::phi) mark_in(value, homes_[user]);
+            }
+            for (; handover != handovers.end() && handover->first == value; ++handover)
+                mark_out(value, handover->second);
             while (!pending_.empty()) {
                 const BlockId block = pending_.back();
                 pending_.pop_back();
@@ -53,18 +61,33 @@ public:
     }
 
 private:
+    /// A value, and the block from whose end a phi takes it.
+    using Handover = std::pair<ValueId, BlockId>;
+
+    bool needs_keeping(ValueId value) const {
+        return function_.values[value].op != Op::constant && function_.values[value].op != Op::address;
+    }
+
     static bool add(std::vector<ValueId>& values, ValueId value) {
         if (!values.empty() && values.back() == value) return false;
         values.push_back(value);
         return true;
     }
 
-    void note_use(ValueId value, ValueId user) {
-        const Instruction& instruction = function_.values[user];
-        if (instruction.op != Op::phi) return mark_in(value, homes_[user]);
-        for (std::size_t edge = 0; edge < instruction.operands.size(); ++edge) {
-            if (instruction.operands[edge] == value) mark_out(value, function_.blocks[homes_[user]].predecessors[edge]);
+    /// By value.
+    std::vector<Handover> find_handovers() const {
+        std::vector<Handover> found;
+        for (const BlockId block : function_.blocks.ids()) {
+            const std::vector<BlockId>& sources = function_.blocks[block].predecessors;
+            for (const ValueId phi : phis_of(function_, block)) {
+                const std::vector<ValueId>& inputs = function_.values[phi].operands;
+                for (std::size_t edge = 0; edge < inputs.size(); ++edge) {
+                    if (needs_keeping(inputs[edge])) found.emplace_back(inputs[edge], sources[edge]);
+                }
+            }
         }
+        std::sort(found.begin(), found.end());
+        return found;
     }
 
     void mark_out(ValueId value, BlockId block) {

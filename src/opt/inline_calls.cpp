@@ -25,6 +25,8 @@ constexpr int largest_of_other_heat = 24;
 
 /// Past this size even `inline` is ignored, since nested expansion can double a program at each step.
 constexpr int most_expanded = 0x10000;
+/// The most instructions to copy in all, since some have no size, and a program may have many functions.
+constexpr std::size_t most_copied = 250'000;
 /// The bytes that one call may add, for the VM.
 constexpr int light_allowance = 24;
 
@@ -99,9 +101,10 @@ private:
         std::optional<Function> guard;
         return expand_calls(caller, [&](ValueId value) -> const Function* {
             const Instruction& call = caller.values[value];
-            if (!can_expand(call.callee, context_)) return nullptr;
+            if (!can_expand(call.callee, context_) || copied_ > most_copied) return nullptr;
             if (should_expand(caller, size, call)) {
                 size += sizes_[call.callee];
+                copied_ += functions_[call.callee].values.size();
                 return &functions_[call.callee];
             }
             // If this is its only call, ranges will remove the test from the function itself.
@@ -154,6 +157,7 @@ private:
     Table<FunctionId, Function>& functions_;
     Table<FunctionId, int> sites_;
     Table<FunctionId, int> sizes_;
+    std::size_t copied_ = 0;
     std::map<std::pair<FunctionId, std::vector<std::optional<std::uint16_t>>>, int> trials_;
 };
 

@@ -10,6 +10,10 @@
 namespace pulo::opt {
 namespace {
 
+/// For the VM, nothing is reused from more instructions back than this. That bounds how many values are alive at once,
+/// and so the work of giving them cells.
+constexpr std::size_t longest_light_reach = 500;
+
 std::uint64_t hash_of(const Instruction& instruction) {
     std::uint64_t hash = 0;
     for (const ValueId operand : instruction.operands) {
@@ -58,7 +62,9 @@ bool number_values(Function& function, const Context& context) {
             const Known known = entry->second;
             const bool reaches =
                 instruction.op == Op::phi ? known.block == block : dominators.dominates(known.block, block);
-            if (!is_new && reaches && computes_the_same(function.values[known.value], instruction)) {
+            const bool is_near =
+                context.level == Level::full || index(value) <= index(known.value) + longest_light_reach;
+            if (!is_new && reaches && is_near && computes_the_same(function.values[known.value], instruction)) {
                 replaced.set(value, known.value);
             } else {
                 entry->second = {value, block};

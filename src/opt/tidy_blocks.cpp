@@ -1,6 +1,7 @@
 // Removes what control flow does not need: tests whose outcome is known or makes no difference, phis with one input,
 // blocks that only jump, and the seam between a block and its only successor's only predecessor.
 #include <algorithm>
+#include <unordered_set>
 
 #include "ir/build.hpp"
 #include "ir/edit.hpp"
@@ -91,21 +92,24 @@ bool is_passage(const Function& function, BlockId id, const ir::Uses& uses) {
     if (std::any_of(block.predecessors.begin(), block.predecessors.end(), [&](BlockId from) { return from >= id; })) {
         return false;
     }
-    const std::vector<ValueId> passed = ir::phi_inputs(function, id, block.successors[0]);
+    std::vector<ValueId> passed = ir::phi_inputs(function, id, block.successors[0]);
+    std::sort(passed.begin(), passed.end());
     return std::all_of(phis.begin(), phis.end(), [&](ValueId phi) {
-        return static_cast<std::size_t>(std::count(passed.begin(), passed.end(), phi)) == uses[phi].size();
+        const auto [first, last] = std::equal_range(passed.begin(), passed.end(), phi);
+        return last - first == std::ssize(uses[phi]);
     });
 }
 
 bool bypass(Function& function, BlockId passage) {
     const BlockId to = function.blocks[passage].successors[0];
     const std::span<const ValueId> phis = ir::phis_of(function, passage);
+    const std::unordered_set<ValueId> own(phis.begin(), phis.end());
     bool changed = false;
     for (const BlockId from : std::vector(function.blocks[passage].predecessors)) {
         std::vector<ValueId> inputs = ir::phi_inputs(function, passage, to);
+        const std::size_t position = ir::edge_position(function, from, passage);
         for (ValueId& input : inputs) {
-            if (std::find(phis.begin(), phis.end(), input) == phis.end()) continue;
-            input = function.values[input].operands[ir::edge_position(function, from, passage)];
+            if (own.contains(input)) input = function.values[input].operands[position];
         }
         const std::vector<BlockId>& exits = function.blocks[from].successors;
         const bool is_twin = std::find(exits.begin(), exits.end(), to) != exits.end();

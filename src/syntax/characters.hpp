@@ -7,11 +7,11 @@ namespace pulo::syntax {
 constexpr char32_t plain_form(char32_t c) {
     constexpr char32_t full_width_offset = 0xFF01 - '!';
     if (c >= 0xFF01 && c <= 0xFF5E) return c - full_width_offset;
-    if (c >= 0x2000 && c <= 0x200D) return ' ';
+    if (c >= 0x202A && c <= 0x202F) return ' ';
+    if (c >= 0x2000 && c <= 0x200F) return ' ';
     switch (c) {
         case '\t':
         case 0xA0:
-        case 0x202F:
         case 0x2060:
         case 0x3000:
         case 0xFEFF: return ' ';

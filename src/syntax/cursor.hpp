@@ -19,6 +19,8 @@ public:
     /// Whether a name that is no keyword comes next, or that far ahead.
     bool at_name(std::size_t ahead = 0) const;
     bool at_line_end() const;
+    /// Whether a { is still to come on this line, or starts the next.
+    bool block_follows() const;
     bool accept(std::string_view text);
     /// Accepts this word on this line, or at the start of the next.
     bool accept_continuation(std::string_view text);
@@ -61,10 +63,15 @@ public:
         int outer_;
     };
 
+    std::size_t token_count() const { return tokens_.size(); }
     const Sources& sources() const { return sources_; }
     Diagnostics& diagnostics() const { return diagnostics_; }
 
 private:
+    std::string explain_habit(std::string_view wanted) const;
+    std::string_view advise(std::string_view wanted) const;
+    void skip_broken_line();
+
     const Sources& sources_;
     Diagnostics& diagnostics_;
     std::vector<Token> tokens_;

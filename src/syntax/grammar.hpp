@@ -16,6 +16,8 @@ std::optional<Operator> update_operator(const Token& token);
 Type parse_type(Cursor& cursor);
 /// `name`, then `: type` and `= value` if they are there.
 Binding parse_binding(Cursor& cursor);
+/// The same, where it is not one of a list.
+Binding parse_lone_binding(Cursor& cursor);
 Block parse_block(Cursor& cursor);
 
 Declaration parse_declaration(Cursor& cursor);

@@ -32,14 +32,16 @@ void join_bracketed_lines(std::vector<Token>& tokens) {
     tokens.resize(kept);
 }
 
-/// A } that is indented further than the { which it would close belongs to the last line of its own indent.
+/// A } that is indented further than the { which it would close belongs to the last line of its own indent. One
+/// that would close an outer line's { straight after another }, on a line that it does not start, is one too many.
 void open_closed_braces(std::vector<Token>& tokens, std::ptrdiff_t missing, const Sources& sources,
                         Diagnostics& diagnostics) {
     std::vector<std::size_t> open;                 // the indent of each {
     std::map<std::size_t, std::size_t> line_ends;  // the last, by the indent of its line
     std::set<std::size_t> lacking;
+    std::set<std::size_t> surplus;
     std::size_t indent = 0;
-    for (std::size_t at = 0; at < tokens.size() && std::ssize(lacking) < missing; ++at) {
+    for (std::size_t at = 0; at < tokens.size() && std::ssize(lacking) + std::ssize(surplus) < missing; ++at) {
         const bool starts_line = at == 0 || tokens[at - 1].kind == Token::Kind::line_end;
         if (starts_line) {
             indent = sources.locate(tokens[at].span).column;
@@ -52,6 +54,8 @@ void open_closed_braces(std::vector<Token>& tokens, std::ptrdiff_t missing, cons
         const bool has_head = starts_line && head != line_ends.end() && !is_one_of(tokens[head->second - 1], "}");
         if (has_head && (open.empty() || open.back() < indent)) {
             lacking.insert(head->second);
+        } else if (!starts_line && is_one_of(tokens[at - 1], "}") && !open.empty() && open.back() < indent) {
+            surplus.insert(at);
         } else if (!open.empty()) {
             open.pop_back();
         }
@@ -62,7 +66,11 @@ void open_closed_braces(std::vector<Token>& tokens, std::ptrdiff_t missing, cons
             diagnostics.error(tokens[at].span, "a {{ is missing at the end of this line");
             opened.push_back({Token::Kind::symbol, tokens[at].span, "{"});
         }
-        opened.push_back(std::move(tokens[at]));
+        if (surplus.contains(at)) {
+            diagnostics.error(tokens[at].span, "this is one }} too many; remove it");
+        } else {
+            opened.push_back(std::move(tokens[at]));
+        }
     }
     tokens = std::move(opened);
 }

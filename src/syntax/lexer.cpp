@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "base/text.hpp"
 #include "syntax/characters.hpp"
+#include "syntax/habits.hpp"
 
 namespace pulo::syntax {
 namespace {
@@ -19,13 +21,13 @@ constexpr std::string_view single_symbols = "+-*/%&|^~<>=(){}[],.:!;";
 constexpr auto longer_symbols = std::to_array<std::string_view>(
     {"<<", ">>", "<<=", ">>=", "<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "->",
      // Only so that a message can name them.
-     "&&", "||", "++", "..", "=>", "=<", "<>", "~=", "==="});
+     "&&", "||", "++", "..", "=>", "=<", "<>", "~=", "===", "=!", "!==", ":=", "**"});
 constexpr std::string_view escape_letters = "nrt\\\"'";
 constexpr std::string_view escape_values = "\n\r\t\\\"'";
 constexpr char32_t not_utf8 = 0xFFFD;
 constexpr char32_t past_the_end = 0x110000;
 constexpr std::size_t tab_width = 4;
-constexpr std::size_t most_tokens = 1'000'000;
+constexpr std::size_t longest_name = 200;  // in bytes
 
 struct Character {
     char32_t value;
@@ -69,7 +71,7 @@ public:
                 token.kind == Kind::line_end && (tokens.empty() || tokens.back().kind == token.kind);
             if (!blank_line) tokens.push_back(std::move(token));
             if (tokens.size() > most_tokens) {
-                invalid(fmt::format("this file has more than {} words and symbols; split it up", most_tokens));
+                invalid(fmt::format("this file has more than {} words and symbols", most_tokens));
                 return {};
             }
         }
@@ -129,6 +131,7 @@ private:
 
     Token next() {
         const char32_t c = peek();
+        if (c == '\n') has_stray_character_ = false;
         if (take_if('\n')) return {Kind::line_end};
         if (is_letter(c)) return name();
         if (is_digit(c)) return number();
@@ -139,7 +142,15 @@ private:
         take();
         if (c < 0x80 && single_symbols.find(static_cast<char>(c)) != std::string_view::npos) return symbol(c);
         if (c == not_utf8) return not_saved_as_utf8();
-        return invalid(fmt::format("the character '{}' (U+{:04X}) has no meaning here", to_utf8(c), std::uint32_t{c}));
+        return stray_character(c);
+    }
+
+    /// One message a line is enough.
+    Token stray_character(char32_t c) {
+        if (std::exchange(has_stray_character_, true)) return {Kind::invalid};
+        const std::string_view advice = advice_for_character(c);
+        return invalid(fmt::format("the character '{}' (U+{:04X}) has no meaning here{}{}", to_utf8(c),
+                                   std::uint32_t{c}, advice.empty() ? "" : "; ", advice));
     }
 
     Token name() {
@@ -147,6 +158,8 @@ private:
         for (char32_t c = peek(); is_letter(c) || is_digit(c); c = peek()) {
             utf8::unchecked::append(plain_form(take()), std::back_inserter(token.text));
         }
+        if (token.text.size() > longest_name)
+            return invalid(fmt::format("a name can have at most {} bytes", longest_name));
         return token;
     }
 
@@ -223,7 +236,10 @@ private:
             }
             token.text += piece;
         }
-        return invalid(fmt::format("this text has no closing {} on its line", to_utf8(plain_form(opening))));
+        // Braces at the end of the line were hardly meant as text.
+        rest_.begin = static_cast<std::uint32_t>(text_.find_last_not_of(" {}", rest_.begin - 1) + 1);
+        if (plain_form(opening) == '"') return invalid(R"(this text has no closing " on its line)");
+        return invalid("this ' has no partner on its line; a comment starts with //");
     }
 
     Token character() {
@@ -255,6 +271,7 @@ private:
 
     Span rest_;
     std::uint32_t start_ = 0;
+    bool has_stray_character_ = false;  ///< on this line
     std::string_view text_;
     const Sources& sources_;
     Diagnostics& diagnostics_;
@@ -295,6 +312,10 @@ std::vector<Span> split_lines(Span text, const Sources& sources) {
 std::vector<Token> lex(Span stretch, const Sources& sources, Diagnostics& diagnostics) {
     if (sources.text(stretch).find('\0') != std::string_view::npos) {
         diagnostics.error({stretch.file}, "this is not a plain text file; save it as UTF-8 in your editor");
+        return {};
+    }
+    if (sources.text(stretch).starts_with("{\\rtf")) {
+        diagnostics.error({stretch.file}, "this was saved as rich text; save it as plain text in your editor");
         return {};
     }
     Diagnostics found;

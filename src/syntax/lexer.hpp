@@ -28,6 +28,9 @@ struct Token {
     std::int64_t number = 0;
 };
 
+/// In a file, and in all of a game's files.
+inline constexpr std::size_t most_tokens = 1'000'000;
+
 /// Plain numbers are exact up to this size.
 inline constexpr std::int64_t largest_number = 0x7FFFFFFF;
 

@@ -91,6 +91,7 @@ Module parse_module(FileId file, const Sources& sources, Diagnostics& diagnostic
         module.is_incomplete |= is_use && declaration.kind == Declaration::Kind::invalid;
         Mentions(module).visit(declaration);
     }
+    module.token_count = cursor.token_count();
     module.is_incomplete |= cursor.is_unreadable();
     return module;
 }

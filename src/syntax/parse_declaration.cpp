@@ -75,11 +75,13 @@ void parse_use(Cursor& cursor, Declaration& declaration) {
         declaration.binding.name = {cursor.peek().text, cursor.take().span};
     } else {
         declaration.binding.name = cursor.expect_name("the name of a library, or of a file in quotes");
+        if (cursor.at(".")) cursor.fail(declaration.name().span, "a file's name goes in double quotes");
+        if (cursor.at(",")) cursor.fail(cursor.peek().span, "write a 'use' line for each");
     }
 }
 
 void parse_value(Cursor& cursor, Declaration& declaration) {
-    declaration.binding = parse_binding(cursor);
+    declaration.binding = parse_lone_binding(cursor);
     const bool is_stored = declaration.kind == Sort::variable || declaration.kind == Sort::constant;
     if (accept_clause(cursor, "at", is_stored, "a variable or table")) declaration.at = parse_expression(cursor);
     if (accept_clause(cursor, "align", is_stored, "a variable or table")) {
@@ -90,7 +92,10 @@ void parse_value(Cursor& cursor, Declaration& declaration) {
 
 void parse_enumeration(Cursor& cursor, Declaration& declaration) {
     declaration.binding.name = cursor.expect_name("the name of an enum");
-    parse_braced_items(cursor, [&] { declaration.names.push_back(cursor.expect_name("a name")); });
+    parse_braced_items(cursor, [&] {
+        declaration.names.push_back(cursor.expect_name("a name"));
+        if (cursor.at("=")) cursor.fail(cursor.peek().span, "an enum's names take no values; they count from 0");
+    });
 }
 
 void parse_record(Cursor& cursor, Declaration& declaration) {
@@ -146,8 +151,8 @@ void parse_handler(Cursor& cursor, Declaration& declaration) {
     if (cursor.at("(") && (cursor.at(")", 1) || cursor.at(":", 2))) {
         cursor.fail(cursor.peek().span, "a handler takes no ( ); write it as in 'on tick' or 'on touch coin: Coin'");
     }
-    while (!cursor.at("{") && !cursor.at_line_end()) {
-        if (cursor.at(":", 1)) {
+    while (!cursor.at("{") && !cursor.at(":") && !cursor.at_line_end()) {
+        if (cursor.at(":", 1) && cursor.at_name(2)) {
             Binding& pattern = declaration.parameters.emplace_back(Binding{cursor.expect_name("a name")});
             cursor.expect(":");
             pattern.type = parse_type(cursor);
@@ -172,6 +177,9 @@ void parse_owner(Cursor& cursor, Declaration& declaration) {
         cursor.fail(cursor.peek().span,
                     "a name is one word; join the two with _, or put 'is' between them to build on the second");
     if (cursor.accept("is")) declaration.names = parse_names(cursor, "something to build on");
+    if (!cursor.at("{") && !cursor.at_line_end() && cursor.block_follows()) {
+        cursor.fail(cursor.peek().span, "to build on others, write as in: actor Grub is Walker, Pushable {");
+    }
     if (cursor.at(Token::Kind::line_end) && !cursor.at("{", 1)) return;
     if (cursor.at(Token::Kind::end)) return;
     cursor.braced_lines([&] { declaration.inner.push_back(parse_declaration(cursor)); });
@@ -204,6 +212,10 @@ void parse_assignment(Cursor& cursor, Declaration& declaration) {
     declaration.binding.name = cursor.expect_name("the start of a declaration");
     if (!cursor.accept("=")) cursor.accept(":");
     if (cursor.at("{")) {
+        const std::size_t first = cursor.peek(1).kind == Token::Kind::line_end ? 2 : 1;
+        if (cursor.peek(first).kind == Token::Kind::name && declaration.name().text != "legend") {
+            cursor.fail(declaration.name().span, std::string(advice_for_bare_block));
+        }
         parse_legend(cursor, declaration);
     } else if (cursor.at_line_end()) {
         declaration.values.push_back({.kind = Expression::Kind::truth, .span = declaration.name().span, .number = 1});
@@ -217,6 +229,10 @@ void parse_assignment(Cursor& cursor, Declaration& declaration) {
     }
     if (cursor.at(Token::Kind::number) || cursor.at(Token::Kind::decimal) || cursor.at(Token::Kind::text)) {
         cursor.fail(cursor.peek().span, "put a comma between the values");
+    }
+    if (cursor.at_name()) {
+        cursor.fail(cursor.peek().span,
+                    "put each setting on its own line, commas between its values, and a text in double quotes");
     }
 }
 
@@ -297,6 +313,11 @@ void check_modifiers(Declaration& declaration, Span span, Diagnostics& diagnosti
 /// A line that goes on as no setting could is a statement, or starts with a mistyped keyword.
 void explain_stray_word(Cursor& cursor) {
     const Token& first = cursor.peek();
+    if (cursor.at("is")) return cursor.fail(first.span, "'is' goes before the {, as in: actor Grub is Walker {");
+    const bool is_call = cursor.at_name() && cursor.at("(", 1);
+    if ((is_call || (cursor.at("when") && cursor.at_name(1))) && cursor.block_follows()) {
+        return cursor.fail(first.span, std::string(advice_for_bare_block));
+    }
     const bool is_keyword = cursor.at("if") || cursor.at("while") || cursor.at("for");
     const bool is_empty_call = cursor.at("(", 1) && cursor.at(")", 2);
     if (is_keyword || is_empty_call || update_operator(cursor.peek(1)) || (cursor.at(".", 1) && cursor.at_name(2))) {

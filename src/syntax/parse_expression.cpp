@@ -109,6 +109,7 @@ Expression parse_primary(Cursor& cursor) {
     if (cursor.at(".") && cursor.peek(1).kind == Token::Kind::number) {
         cursor.fail(start, "write a digit before the point, as in 0.5");
     }
+    if (cursor.at("{") && cursor.at(",", 2)) cursor.fail(start, "a list goes between [ and ]");
     cursor.fail_wanting("a value");
     return node(Form::invalid, start);
 }
@@ -166,6 +167,9 @@ Expression parse_operators(Cursor& cursor, int weakest) {
         if (cursor.at("-") && cursor.at("-", 1) &&
             (cursor.peek(2).kind >= Token::Kind::line_end || cursor.at("}", 2))) {
             cursor.fail(cursor.peek().span, "write '-= 1' in place of '--'");
+        }
+        if (cursor.at("is") && cursor.at("not", 1)) {
+            cursor.fail(cursor.peek().span, "write '!=' for 'is not equal to', and for an actor: not other is Coin");
         }
         last_strength = infix->strength;
         cursor.take();

@@ -179,7 +179,8 @@ struct Module {
     std::set<std::string> names;    ///< every name that an expression mentions
     std::set<std::string> values;   ///< those that stand alone as values, unlike the K of `K.x` or `a is K`
     std::set<char32_t> characters;  ///< of the texts and characters that the game may print
-    bool is_incomplete = false;     ///< it, or one of its `use` lines, could not be read, so any name may be missing
+    std::size_t token_count = 0;
+    bool is_incomplete = false;  ///< it, or one of its `use` lines, could not be read, so any name may be missing
 };
 
 }  // namespace pulo::syntax

@@ -45,6 +45,8 @@ private:
     static constexpr std::size_t no_colour = 0xFFFFFFFF;
     /// How far a variable's cell is followed from a load, which keeps the work linear.
     static constexpr std::size_t longest_borrow = 64;
+    /// How many of a phi's operands are asked for their colour, likewise.
+    static constexpr std::size_t most_siblings = 32;
 
     void assign_block(ir::BlockId block) {
         const std::vector<ValueId>& code = function_.blocks[block].code;
@@ -111,7 +113,8 @@ private:
         for (const ValueId user : uses_[value]) {
             if (function_.values[user].op != Op::phi) continue;
             if (is_free(user)) return colours_[user];
-            for (const ValueId sibling : function_.values[user].operands) {
+            const std::span<const ValueId> siblings = function_.values[user].operands;
+            for (const ValueId sibling : siblings.first(std::min(siblings.size(), most_siblings))) {
                 if (is_free(sibling)) return colours_[sibling];
             }
         }

@@ -9,6 +9,7 @@
 #include "ir/ops.hpp"
 #include "vm/cells.hpp"
 #include "vm/layout.hpp"
+#include "vm/moves.hpp"
 #include "vm/prepare.hpp"
 
 namespace pulo::vm {
@@ -58,11 +59,6 @@ constexpr auto tests = std::to_array<std::pair<Op, Opcode>>({
 Opcode opposite(Opcode test) {
     return static_cast<Opcode>(index(Opcode::jump_equal) + ((index(test) - index(Opcode::jump_equal)) ^ 1U));
 }
-
-struct Move {
-    Cell to;
-    Cell from;
-};
 
 /// What the translation of every function shares.
 struct Context {
@@ -135,20 +131,8 @@ private:
         emit(jump);
     }
 
-    /// As if all at once.
-    void emit_moves(std::vector<Move> moves) {
-        while (!moves.empty()) {
-            const auto ready = std::find_if(moves.begin(), moves.end(), [&](Move move) {
-                return std::none_of(moves.begin(), moves.end(), [&](Move other) { return other.from == move.to; });
-            });
-            if (ready != moves.end()) {
-                emit_move(ready->to, ready->from);
-                moves.erase(ready);
-            } else {
-                emit_move(layout_.scratch(), moves.front().from);
-                moves.front().from = layout_.scratch();
-            }
-        }
+    void emit_moves(const std::vector<Move>& moves) {
+        for (const Move move : in_sequence(moves, layout_.scratch())) emit_move(move.to, move.from);
     }
 
     void translate(BlockId block, ValueId value) {
@@ -217,7 +201,7 @@ private:
         for (const Cell cell : pushed) emit({Opcode::push, 0, cell});
         Instruction call{Opcode::call, cells_.of[value], 0, layout_.scratch(), static_cast<CodeAddress>(callee)};
         const CodeAddress before_moves = here();
-        emit_moves(std::move(arguments));
+        emit_moves(arguments);
         if (called.external) {
             call = {special.value_or(Opcode::call_import), call.a, 0, ir::mask_of(called.result),
                     context_.numbers[callee]};

@@ -85,6 +85,14 @@ TEST(Source, InAnotherEncodingIsNamedAsTheCause) {
     EXPECT_THAT(Compilation(std::string("\xFF\xFEv\0a\0r\0", 8)).result(), HasSubstr("save it as UTF-8"));
 }
 
+TEST(Source, AsRichTextIsNamedAsTheCause) {
+    EXPECT_THAT(Compilation("{\\rtf1\\ansi var a = 1}").result(), HasSubstr("save it as plain text"));
+}
+
+TEST(Source, KeepsTheBraceAfterAnUnclosedText) {
+    EXPECT_EQ(Compilation("function main() { var name = \"Bat }\n").diagnostics.all().size(), 1U);
+}
+
 TEST(Source, CountsLinesThatEndInAReturnAlone) {
     EXPECT_THAT(Compilation("var a = 1\r\rvar b = c\r").result(), HasSubstr("game.pulo:3:9: error"));
 }
@@ -154,7 +162,15 @@ std::string numbered(const std::string& pattern, int count) {
     return lines;
 }
 
+TEST(Limits, CountTheWordsOfAllFilesTogether) {
+    const std::string half = repeated("const t = [" + repeated("1,", 1000) + "]\n", 251);
+    const Compilation run("use \"a.pulo\"\n" + half, {{"a.pulo", half}});
+    EXPECT_THAT(run.result(), HasSubstr("the game has more than 1000000 words and symbols"));
+}
+
 TEST(Limits, GiveOneMessageEach) {
+    const std::string wide = "record Wide {\n" + numbered("f{}", 250) + "}\nvar a: Wide\nvar b: Wide\nvar n = 0\n";
+    const auto in_main = [&](const std::string& body) { return wide + "function main() {\n" + body + "}"; };
     const std::pair<std::string, std::string> cases[] = {
         {repeated("a\n", 200'001), "200000 lines"},
         {"const t = [" + repeated("1,", 500'000) + "]", "words and symbols"},
@@ -164,6 +180,14 @@ TEST(Limits, GiveOneMessageEach) {
         {"function f(" + numbered("p{},", 33) + ") {}", "at most 32 parameters"},
         {"const t = [n for n in 0 until 20000]\n" + numbered("var a{} = t", 5000), "too large"},
         {"const t = \"" + repeated("a", 1'000'000) + "\"\nconst u = [t for n in 0 until 16000]", "too large"},
+        {"var " + repeated("a", 201) + " = 0", "at most 200 bytes"},
+        {numbered("family f{} {{}}", 256), "at most 255 families"},
+        {"record P { x, y }\nsetting spots: P[]\n" + repeated("spots 1, 2\n", 33'000), "at most 65535 bytes"},
+        {in_main(repeated("if n { n = 0 }\n", 10'001)), "more than 10000 tests and loops"},
+        {in_main(numbered("var v{} = a", 20)), "more than 4000 numbers"},
+        {in_main(repeated("a = b\n", 2100)), "more than 1000000 operations"},
+        {in_main("") + numbered("\nvar row{}: u8[65535]", 16), "or 1000000 bytes"},
+        {in_main("") + numbered("\nvar copy{}: Wide", 200), "more than 50000 variables"},
     };
     for (const auto& [source, message] : cases) {
         const Compilation run(source);

@@ -4,6 +4,7 @@
 
 #include "front/compile.hpp"
 #include "opt/optimise.hpp"
+#include "vm/moves.hpp"
 #include "vm/translate.hpp"
 
 namespace pulo::vm {
@@ -11,6 +12,23 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+
+TEST(Moves, InSequenceDoWhatTheyWouldAllAtOnce) {
+    // Every way in which four cells can take from five.
+    constexpr Cell spare = 5;
+    for (int choice = 0; choice < 5 * 5 * 5 * 5; ++choice) {
+        std::vector<Move> moves;
+        std::vector<int> wanted{0, 1, 2, 3, 4};
+        for (int to = 0, rest = choice; to < 4; ++to, rest /= 5) {
+            wanted[static_cast<Cell>(to)] = rest % 5;
+            if (rest % 5 != to) moves.push_back({static_cast<Cell>(to), static_cast<Cell>(rest % 5)});
+        }
+        std::vector<int> cells{0, 1, 2, 3, 4, spare};
+        for (const Move move : in_sequence(moves, spare)) cells[move.to] = cells[move.from];
+        cells.pop_back();
+        ASSERT_EQ(cells, wanted);
+    }
+}
 
 /// Each test runs with and without the optimiser. The game may `use "other.pulo"`.
 class Vm : public testing::TestWithParam<bool> {

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "front/check/conversions.hpp"
 #include "front/check/declare.hpp"
+#include "front/check/expressions.hpp"
 #include "front/check/names.hpp"
 #include "front/check/resolve.hpp"
 
@@ -12,6 +13,9 @@ namespace pulo::front {
 namespace {
 
 using Handlers = std::vector<Function*>;
+
+/// How many can be looked at for the work of making one value.
+constexpr std::size_t handlers_per_value = 32;
 
 Global* truth_table(Program& program, const Owner& root, const std::vector<Owner*>& chosen, Span span) {
     std::vector<std::int64_t> truths(root.members.size() + 1);
@@ -44,22 +48,61 @@ Expression is_among(Program& program, Expression subject, const std::vector<Owne
     return make::element(program, make::global(truth_table(program, root, chosen, span), span), std::move(id));
 }
 
-Handlers handlers_for(const Function& event, const Owner& owner) {
-    Handlers found;
-    for (const Owner* ancestor : owner.lineage) {
-        std::copy_if(event.handlers.begin(), event.handlers.end(), std::back_inserter(found),
-                     [&](const Function* handler) { return handler->holder == ancestor; });
-    }
-    return found;
+/// `subject is base`, where `base` is a value. It is written as tests of the base, so that those fold if it is known.
+Expression is_built_on_value(Program& program, Expression subject, Expression base) {
+    const Types& types = program.types;
+    const Owner& root = *base.type->owner;
+    const Span span = base.span;
+    return make::with(program, id_of(program, std::move(subject)), [&](const Expression& id) {
+        return make::with(program, std::move(base), [&](const Expression& wanted) {
+            const auto compare = [&](Operator op, Expression other) {
+                return make::binary(types, op, wanted, std::move(other));
+            };
+            Expression fits =
+                make::logical(Expression::Kind::both, compare(Operator::not_equal, make::zero(wanted.type, span)),
+                              compare(Operator::equal, id));
+            for (Owner* owner : root.members) {
+                const std::vector<Owner*> built_on = members_built_on(*owner);
+                if (!spend(program, built_on.size(), span) || built_on.size() == 1) continue;
+                fits = make::choice(compare(Operator::equal, make::member(owner, span)),
+                                    is_among(program, id, built_on), std::move(fits));
+            }
+            return fits;
+        });
+    });
 }
 
+/// Whether what follows `is` stands for a value, as against naming an actor or a member.
+bool is_value(Context& context, const syntax::Expression& base, const Owner& root) {
+    using Form = syntax::Expression::Kind;
+    if (base.kind != Form::name)
+        return base.kind == Form::member || base.kind == Form::index || base.kind == Form::call;
+    if (const LocalName* local = context.find_local(base.text)) return local->value.type == root.member_type;
+    Symbol* symbol = find_symbol(context, base.text);
+    if (symbol == nullptr || symbol->as<Owner>() != nullptr || !resolve(context.program, *symbol, base.span))
+        return false;
+    const bool is_field = symbol->holder != nullptr && symbol->as<Global>() != nullptr;
+    return (is_field ? symbol->type->element : symbol->type) == root.member_type;
+}
+
+Handlers handlers_for(const Function& event, const Owner& owner) {
+    Handlers fitting = event.handlers;
+    std::erase_if(fitting, [&](const Function* handler) { return !owner.is_built_on(handler->holder); });
+    Handlers ordered;
+    for (auto ancestor = owner.lineage.begin(); ordered.size() < fitting.size(); ++ancestor) {
+        std::copy_if(fitting.begin(), fitting.end(), std::back_inserter(ordered),
+                     [&](const Function* handler) { return handler->holder == *ancestor; });
+    }
+    return ordered;
+}
+
+/// The event of that name, whatever it belongs to.
 Function* find_event(Context& context, const syntax::Expression& name) {
     std::vector<Symbol*> found{find_symbol(context, name.text)};
     for (const Owner* root : context.program.families) {
-        for (Symbol* symbol : find_all_inside(context.file, *root, name.text)) found.push_back(symbol);
-        for (const Owner* owner : root->declared) {
-            for (Symbol* symbol : find_all_inside(context.file, *owner, name.text)) found.push_back(symbol);
-        }
+        add_own(context.file, *root, name.text, found);
+        for (const Owner* owner : root->declared) add_own(context.file, *owner, name.text, found);
+        spend(context.program, 1 + root->declared.size(), name.span);
     }
     for (Symbol* symbol : found) {
         auto* event = symbol != nullptr ? symbol->as<Function>() : nullptr;
@@ -134,15 +177,23 @@ Expression check_is(Context& context, Expression subject, const syntax::Expressi
                             "'is' asks what an actor is, but {} is {}; compare with ==", context.quote(subject.span),
                             describe(*subject.type));
     }
-    if (base.kind != syntax::Expression::Kind::name)
-        return context.fail(base.span, "a name must follow 'is'; compare other things with ==");
     const Owner& root = *subject.type->owner->root;
+    const bool is_name = base.kind == syntax::Expression::Kind::name;
     Symbol* found = root.is_actor() ? find_type(context, base.text) : find_member(context, root, base.text);
-    const Owner* owner = found != nullptr ? found->as<Owner>() : nullptr;
+    const Owner* owner = is_name && found != nullptr ? found->as<Owner>() : nullptr;
     if (owner != nullptr && owner->root == &root) return is_built_on(context.program, std::move(subject), *owner);
+    if (is_value(context, base, root)) {
+        Expression value = check_as(context, base, root.member_type);
+        return value.is_error() ? value : is_built_on_value(context.program, std::move(subject), std::move(value));
+    }
+    if (!is_name) return context.fail(base.span, "a name must follow 'is'; compare other things with ==");
     if (is_broken(context, base.text)) return context.invalid(base.span);
+    std::string advice = did_you_mean(base.text, names_of(root.declared));
+    if (const std::vector<Symbol*> others = find_loose(context, base.text); advice.empty() && !others.empty()) {
+        if (others[0]->as<Owner>() != nullptr) advice = "; that is " + describe(*others[0]->type);
+    }
     return context.fail(base.span, "there is no {} called '{}'{}", root.is_actor() ? "actor" : root.name, base.text,
-                        did_you_mean(base.text, names_of(root.declared)));
+                        advice);
 }
 
 Expression check_handles(Context& context, std::optional<Expression> subject, const syntax::Expression& event) {
@@ -153,7 +204,12 @@ Expression check_handles(Context& context, std::optional<Expression> subject, co
     }
     if (found->holder == nullptr) return make::number(context.types.truth, found->handlers.empty() ? 0 : 1, event.span);
     std::vector<Owner*> chosen = members_built_on(*found->holder);
-    std::erase_if(chosen, [&](const Owner* owner) { return handlers_for(*found, *owner).empty(); });
+    if (!spend(context.program, chosen.size() * found->handlers.size() / handlers_per_value, event.span))
+        return context.invalid(event.span);
+    std::erase_if(chosen, [&](const Owner* owner) {
+        return std::none_of(found->handlers.begin(), found->handlers.end(),
+                            [&](const Function* handler) { return owner->is_built_on(handler->holder); });
+    });
     if (subject) return is_among(context.program, std::move(*subject), chosen);
     return make::number(context.types.truth, chosen.empty() ? 0 : 1, event.span);
 }

@@ -25,10 +25,30 @@ Context enter_function(Program& program, Function& function, File& file) {
     return context;
 }
 
+/// For `on touch gem`, where `gem` is no actor but a member: an event with a longer name that takes such a member.
+const Function* event_that_fits(Context& context, const syntax::Expression& pattern, const Type& given) {
+    if (given.kind != Type::Kind::actor || find_symbol(context, pattern.text) != nullptr) return nullptr;
+    for (const Symbol* member : find_loose(context, pattern.text)) {
+        for (Symbol* symbol : visible_values(context)) {
+            const Function* event = symbol->as<Function>();
+            if (event == nullptr || !event->is_event || !event->name.starts_with(context.function->name)) continue;
+            if (!event->parameters.empty() && event->parameters.back().local->type == member->type) return event;
+        }
+    }
+    return nullptr;
+}
+
 /// The condition under which an argument fits a handler's pattern. A named one becomes a local.
 Expression check_pattern(Context& context, const syntax::Binding& pattern, Expression argument) {
     argument.span = pattern.name.span;
     if (!pattern.type) {
+        if (argument.type->owner != nullptr && pattern.value->kind != syntax::Expression::Kind::name) {
+            return context.fail(pattern.value->span, "write one name here, without quotes; for another, add a handler");
+        }
+        if (const Function* other = event_that_fits(context, *pattern.value, *argument.type)) {
+            return context.fail(pattern.value->span, "'{0}' is {1}; write: on {2} {0}", pattern.value->text,
+                                describe(*other->parameters.back().local->type), other->name);
+        }
         if (argument.type->owner != nullptr) return check_is(context, std::move(argument), *pattern.value);
         Expression wanted = require_constant(context, check_as(context, *pattern.value, argument.type));
         return apply_binary(context, Operator::equal, std::move(argument), std::move(wanted));
@@ -50,7 +70,8 @@ void check_handler(Program& program, Function& handler) {
         const std::size_t position = handler.parameters.size();
         const bool is_given = has_event && position < handler.event->parameters.size();
         if (has_event && !is_given)
-            context.fail(pattern.name.span, "the event '{}' has no value for this", handler.name);
+            context.fail(pattern.name.span, "the event '{}' has no value for this; for another kind, add a handler",
+                         handler.name);
         const Local* argument =
             program.add_local(is_given ? handler.event->parameters[position].local->type : program.types.error, true);
         if (is_given) handler.parameters.push_back({pattern.name.text, argument});
@@ -197,7 +218,7 @@ void write_become(Program& program) {
 }
 
 void check_global(Program& program, Global& global) {
-    if (global.modifiers.saved && leaves_of(*global.type).size() > 1) {
+    if (global.modifiers.saved && global.type->leaf_count > 1) {
         program.diagnostics.error(global.span, "only numbers and arrays of them can be saved");
     }
     const bool is_games = global.source != nullptr && global.file->in_game() && global.holder == nullptr;

@@ -30,6 +30,9 @@ bool any_error(const std::vector<Expression>& values) {
 Expression construct(Context& context, const Type* type, Arguments arguments, Span span) {
     if (type->is_error()) return context.invalid(span);
     if (type->kind != Type::Kind::record) {
+        if (type->kind == Type::Kind::actor && arguments.size() != 1) {
+            return context.fail(span, "to make an actor, write as in: spawn({}, x, y)", type->name);
+        }
         if (arguments.size() != 1) return wrong_count(context, type->name, {"what to convert"}, arguments.size(), span);
         return cast(context, check_expression(context, arguments[0], type->is_number() ? nullptr : type), type);
     }
@@ -70,7 +73,7 @@ Expression call_by_name(Context& context, const Source& source, const Type* hint
     if (symbol != nullptr) return call_symbol(context, *symbol, std::nullopt, arguments, source.span);
     if (context.find_local(callee.text) != nullptr)
         return context.fail(callee.span, "'{}' is not a function, so it takes no ( )", callee.text);
-    return unknown_name(context, callee, nullptr);
+    return unknown_name(context, callee, nullptr, "function");
 }
 
 }  // namespace
@@ -112,6 +115,9 @@ Expression check_call(Context& context, const Source& source, const Type* hint) 
     Subject subject = check_subject(context, callee.operands[0]);
     if (callee.text == "handles" && subject.owner != nullptr && arguments.size() == 1) {
         return check_handles(context, std::move(subject.value), arguments[0]);
+    }
+    if (callee.text == "length" && subject.value.type->element != nullptr) {
+        return context.fail(source.span, "'length' is used without ( )");
     }
     Symbol* symbol = find_in_subject(context, subject, callee);
     if (symbol == nullptr) return context.invalid(source.span);

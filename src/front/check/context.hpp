@@ -22,6 +22,7 @@ struct Context {
     template <class... Arguments>
     Expression fail(Span span, fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
         program.diagnostics.error(span, format, std::forward<Arguments>(arguments)...);
+        ++program.mistakes;
         return invalid(span);
     }
     Expression invalid(Span span) const { return make::number(types.error, 0, span); }
@@ -44,7 +45,7 @@ struct Context {
     std::optional<Expression> self;
     Function* function = nullptr;
     std::vector<LocalName> locals;
-    int loops = 0;
+    std::size_t loops = 0;
 };
 
 /// Forgets, when it ends, the locals that were declared while it lived.

@@ -13,25 +13,38 @@ std::string range_of(const Type& type) {
     return fmt::format("{} holds {} to {}", describe(type), type.least(), type.most());
 }
 
+std::string advice_for_text(const Type& wanted) {
+    if (wanted.kind == Type::Kind::member && !wanted.owner->is_actor()) {
+        return fmt::format("; declare it, as in '{} NAME {{ ... }}', and write its name here", wanted.name);
+    }
+    if (wanted.is_number() || wanted.kind == Type::Kind::truth) return "; leave out the quotes";
+    return wanted.is_scalar() ? "; write its name without quotes" : "";
+}
+
+std::string advice_for_mismatch(const Types& types, const Expression& value, const Type& wanted) {
+    const Type& found = *value.type;
+    if (found.kind == Type::Kind::fixed && wanted.is_whole()) {
+        return value.is_number() ? "; write it without a fraction"
+                                 : fmt::format("; round it down with {}(...)", wanted.name);
+    }
+    if (found.is_whole() && wanted.is_whole()) return fmt::format("; write {}(...) to keep its low bits", wanted.name);
+    if (found.kind == Type::Kind::actor && wanted.kind == Type::Kind::actor) {
+        return fmt::format("; test it first with 'is {}'", wanted.name);
+    }
+    if (value.kind == Expression::Kind::text) return advice_for_text(wanted);
+    if (&wanted == types.text && found.is_number())
+        return "; a number is shown by a function of its own, such as print_number";
+    if (&wanted == types.text && value.is_number()) return "; a text goes in double quotes";
+    return &wanted == types.truth && &found == types.plain ? "; write 'true' or 'false'" : "";
+}
+
 Expression mismatch(Context& context, const Expression& value, const Type& wanted) {
     const Type& found = *value.type;
-    std::string hint;
-    if (found.kind == Type::Kind::fixed && wanted.is_whole()) {
-        hint = fmt::format("; round it down with {}(...), or start the variable as 0.0 so that it can hold fractions",
-                           wanted.name);
-    } else if (found.is_whole() && wanted.is_whole()) {
-        hint = fmt::format("; write {}(...) to keep its low bits", wanted.name);
-    } else if (found.kind == Type::Kind::actor && wanted.kind == Type::Kind::actor) {
-        hint = fmt::format("; test it first with 'is {}'", wanted.name);
-    } else if (value.kind == Expression::Kind::text && !wanted.values.empty()) {
-        hint = "; write its name without quotes";
-    } else if (found.is_number() && &wanted == context.types.text) {
-        hint = "; a number is shown by a function of its own, such as print_number";
-    } else if (found.kind == Type::Kind::array && wanted.kind == Type::Kind::array && found.element == wanted.element) {
+    if (found.kind == Type::Kind::array && wanted.kind == Type::Kind::array && found.element == wanted.element) {
         return context.fail(value.span, "this has {} values, but {} are needed", found.length, wanted.length);
     }
     return context.fail(value.span, "{} is {}, but {} is needed here{}", context.quote(value.span), describe(found),
-                        describe(wanted), hint);
+                        describe(wanted), advice_for_mismatch(context.types, value, wanted));
 }
 
 Expression shifted(const Types& types, Operator op, Expression value) {
@@ -65,6 +78,7 @@ Expression coerce_to_view(Context& context, Expression array) {
 }
 
 Expression text_as_array(Context& context, const Expression& text, const Type* wanted) {
+    if (!spend(context.program, text.text.size(), text.span)) return context.invalid(text.span);
     Expression list = make::node(Expression::Kind::list, nullptr, text.span);
     for (const char32_t c : code_points(text.text)) {
         list.operands.push_back(coerce(context, make::number(context.types.plain, c, text.span), context.types.u8));
@@ -170,8 +184,7 @@ bool has_address(const Expression& place) {
         if (start->operands[0].type->kind == Type::Kind::view) return start->kind == Expression::Kind::index;
         start = start->operands.data();
     }
-    return start->kind == Expression::Kind::global &&
-           (leaves_of(*place.type).size() == 1 || constant_at(place) != nullptr);
+    return start->kind == Expression::Kind::global && (place.type->leaf_count == 1 || constant_at(place) != nullptr);
 }
 
 }  // namespace pulo::front

@@ -12,6 +12,7 @@ namespace {
 using Declares = syntax::Declaration::Kind;
 
 constexpr std::size_t most_members = 255;
+constexpr std::size_t most_families = 255;
 constexpr std::size_t most_symbols = 50'000;
 
 Owner* add_root(Program& program, const syntax::Name& name, const std::string& type_name, File& file) {
@@ -55,6 +56,10 @@ public:
             if (source.kind != Declares::family || !has_room(source)) continue;
             const auto earlier = shared().types.find(source.name().text);
             if (earlier != shared().types.end() && earlier->second->as<Owner>() != nullptr) continue;
+            if (program_.families.size() > most_families) {
+                return give_up(program_, source.name().span,
+                               fmt::format("a game can have at most {} families", most_families));
+            }
             Owner* root = add_root(program_, source.name(), source.name().text, file_);
             root->source = &source;
             enter(shared().types, root);
@@ -130,7 +135,10 @@ private:
                 return;
             default: break;
         }
-        if (holder == nullptr) return declare_top_level(source);
+        // What seems a member of an unknown family starts with a mistyped keyword, wherever it stands.
+        const bool is_mistyped =
+            source.kind == Declares::member && find_type({program_, file_}, source.family.text) == nullptr;
+        if (holder == nullptr || is_mistyped) return declare_top_level(source);
         const Span span = source.kind == Declares::requirement ? source.values[0].span : source.name().span;
         program_.diagnostics.error(span, "this cannot stand inside '{}'; move it to the top level", holder->name);
     }
@@ -234,7 +242,7 @@ void trace_lineage(Program& program, Owner& owner) {
             spend(program, base->lineage.size(), name.span);
             owner.is_incomplete |= base->is_incomplete;
             for (Owner* ancestor : base->lineage) {
-                if (!owner.is_built_on(ancestor)) owner.lineage.push_back(ancestor);
+                if (ancestor != owner.root && owner.bases.insert(ancestor).second) owner.lineage.push_back(ancestor);
             }
         }
     }
@@ -242,14 +250,26 @@ void trace_lineage(Program& program, Owner& owner) {
     owner.progress = Symbol::Progress::done;
 }
 
+/// What an inherited name is, and what somebody who declares it again may have wanted.
+std::string how_to_use(Symbol& inherited) {
+    const std::string& holder = inherited.holder->name;
+    if (inherited.as<SettingSymbol>() != nullptr) {
+        return fmt::format("a setting of '{}'; to set it, write just: {} VALUE", holder, inherited.name);
+    }
+    if (inherited.as<Global>() != nullptr) {
+        return fmt::format("already a variable of '{}'; set it in a handler, or give this one another name", holder);
+    }
+    const Function* function = inherited.as<Function>();
+    if (function == nullptr || !function->is_event) return "";
+    return fmt::format("an event of '{}'; to handle it, write: on {} {{ }}", holder, inherited.name);
+}
+
 /// Nothing is overridden, so a name that is declared again is a mistake, and most often a setting's.
 void check_redeclared(Program& program, Symbol& symbol) {
-    for (const Symbol* other : find_all_inside(*symbol.file, *symbol.holder, symbol.name)) {
+    for (Symbol* other : find_all_inside(*symbol.file, *symbol.holder, symbol.name)) {
         if (other == &symbol) return;
-        if (other->holder != symbol.holder && dynamic_cast<const SettingSymbol*>(other) != nullptr) {
-            program.diagnostics.error(symbol.span, "'{0}' is a setting of '{1}'; to set it, write just: {0} VALUE",
-                                      symbol.name, other->holder->name);
-            return;
+        if (const std::string use = how_to_use(*other); other->holder != symbol.holder && !use.empty()) {
+            return program.diagnostics.error(symbol.span, "'{}' is {}", symbol.name, use);
         }
         if (other->file->in_game() == symbol.file->in_game() || other->holder != symbol.holder) {
             return report_twice(program, symbol, *other);
@@ -273,7 +293,7 @@ void attach_handler(Program& program, Function& handler) {
 
     std::vector<Symbol*> events = visible_values(context);
     std::erase_if(events, [&](Symbol* symbol) { return as_event(symbol) == nullptr; });
-    std::string advice = did_you_mean(handler.name, names_of(events));
+    std::string advice = syntax::suggest(handler.name, names_of(events));
     if (advice.empty()) advice = where_it_belongs(program, handler.name);
     if (advice.empty()) advice = listed("; its events are ", names_of(events));
     context.fail(handler.span, "{} has no event '{}'{}", describe_holder(handler.holder), handler.name,

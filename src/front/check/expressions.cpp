@@ -53,7 +53,13 @@ Expression check_logical(Context& context, const Source& source) {
 }
 
 Expression check_binary(Context& context, const Source& source, const Type* hint) {
-    if (source.op == Operator::both || source.op == Operator::either) return check_logical(context, source);
+    if (source.op == Operator::both || source.op == Operator::either) {
+        const bool joins_choices = hint != nullptr && hint->kind == Type::Kind::enumeration &&
+                                   std::count(hint->values.begin(), hint->values.end(), source.operands[1].text) > 0;
+        if (!joins_choices) return check_logical(context, source);
+        return context.fail(source.span, "only one {} fits here; write the whole test for each, and join those",
+                            hint->name);
+    }
     if (is_comparison(source.op) || (hint != nullptr && !hint->is_number())) hint = nullptr;
     Expression left = check_expression(context, source.operands[0], hint);
     if (source.op == Operator::is) return check_is(context, std::move(left), source.operands[1]);
@@ -151,20 +157,6 @@ const Type* infer_element(Context& context, const std::vector<Expression>& items
     return is_large ? types.u16 : types.i16;
 }
 
-Expression finish_list(Context& context, std::vector<Expression> items, const Type* element, Span span) {
-    if (element == nullptr) element = infer_element(context, items);
-    if (size_of(*element) * items.size() > largest_table)
-        return context.fail(span, "a table can have at most {} bytes", largest_table);
-    bool has_error = element->is_error();
-    for (Expression& item : items) {
-        item = require_constant(context, coerce(context, std::move(item), element));
-        has_error |= item.is_error();
-    }
-    if (has_error) return context.invalid(span);
-    const Type* type = context.types.array_of(element, static_cast<std::uint32_t>(items.size()));
-    return {.kind = Expression::Kind::list, .type = type, .span = span, .operands = std::move(items)};
-}
-
 Expression check_list(Context& context, const Source& source, const Type* element) {
     std::vector<Expression> items;
     items.reserve(source.operands.size());
@@ -231,6 +223,20 @@ Expression check_expression(Context& context, const Source& source, const Type* 
     return checked;
 }
 
+Expression finish_list(Context& context, std::vector<Expression> items, const Type* element, Span span) {
+    if (element == nullptr) element = infer_element(context, items);
+    if (size_of(*element) * items.size() > largest_table)
+        return context.fail(span, "a table can have at most {} bytes", largest_table);
+    bool has_error = element->is_error();
+    for (Expression& item : items) {
+        item = require_constant(context, coerce(context, std::move(item), element));
+        has_error |= item.is_error();
+    }
+    if (has_error) return context.invalid(span);
+    const Type* type = context.types.array_of(element, static_cast<std::uint32_t>(items.size()));
+    return {.kind = Expression::Kind::list, .type = type, .span = span, .operands = std::move(items)};
+}
+
 Expression check_as(Context& context, const Source& source, const Type* wanted) {
     return coerce(context, check_expression(context, source, wanted), wanted);
 }
@@ -245,6 +251,7 @@ void narrow_locals(Context& context, const Source& condition) {
         for (const Source& side : condition.operands) narrow_locals(context, side);
     }
     if (condition.op != Operator::is || condition.operands[0].kind != Source::Kind::name) return;
+    if (condition.operands[1].kind != Source::Kind::name) return;
     const LocalName* local = context.find_local(condition.operands[0].text);
     const Symbol* kind = find_type(context, condition.operands[1].text);
     if (local == nullptr || kind == nullptr) return;

@@ -11,6 +11,9 @@ Expression check_expression(Context& context, const syntax::Expression& source, 
 Expression check_as(Context& context, const syntax::Expression& source, const Type* wanted);
 Expression check_condition(Context& context, const syntax::Expression& source);
 
+/// Constants as a table of `element`, or if that is null, of the type that suits them all.
+Expression finish_list(Context& context, std::vector<Expression> items, const Type* element, Span span);
+
 /// Declares again, as a K, each local that the condition shows to be one by `name is K`.
 void narrow_locals(Context& context, const syntax::Expression& condition);
 
@@ -18,8 +21,9 @@ void narrow_locals(Context& context, const syntax::Expression& condition);
 Expression check_name(Context& context, const syntax::Expression& source, const Type* hint);
 Expression check_member(Context& context, const syntax::Expression& source, const Type* hint);
 Expression check_legend(Context& context, const syntax::Expression& source);
-/// Reports a name that means nothing, with what may have been meant.
-Expression unknown_name(Context& context, const syntax::Expression& source, const Type* hint);
+/// Reports a name that means nothing, with what may have been meant, or else with the keyword that would declare it.
+Expression unknown_name(Context& context, const syntax::Expression& source, const Type* hint,
+                        std::string_view declaration);
 
 /// What stands before the dot of `subject.name`, with the actor or member in which the name is looked for.
 struct Subject {

@@ -5,6 +5,8 @@ namespace {
 
 constexpr int deepest_descent = 600;
 constexpr std::size_t most_steps = 1'500'000;
+/// A mistake in an alias or a setting is met at each use, and each time takes a search for what was meant.
+constexpr int most_mistakes = 300;
 
 }  // namespace
 
@@ -13,7 +15,9 @@ void give_up(Program& program, Span span, const std::string& message) {
     program.is_past_a_limit = true;
 }
 
-bool has_given_up(const Program& program) { return program.is_past_a_limit || program.diagnostics.is_full(); }
+bool has_given_up(const Program& program) {
+    return program.is_past_a_limit || program.mistakes > most_mistakes || program.diagnostics.is_full();
+}
 
 bool spend(Program& program, std::size_t values, Span span) {
     program.steps += values;

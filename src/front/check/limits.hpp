@@ -8,7 +8,7 @@ namespace pulo::front {
 
 /// Reports a limit, unless one has been passed already.
 void give_up(Program& program, Span span, const std::string& message);
-/// True past a limit, or once more errors would not be shown.
+/// True past a limit, or once it is not worth looking for more errors.
 bool has_given_up(const Program& program);
 
 /// Counts values that are about to be made. False if the checker has given up.

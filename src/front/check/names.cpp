@@ -76,9 +76,13 @@ std::vector<Symbol*> find_values(const Context& context, std::string_view name) 
     return found;
 }
 
+void add_own(const File& from, const Owner& owner, std::string_view name, std::vector<Symbol*>& found) {
+    add_visible(from, owner.names, name, found);
+}
+
 std::vector<Symbol*> find_all_inside(const File& from, const Owner& owner, std::string_view name) {
     std::vector<Symbol*> found;
-    for (const Owner* ancestor : owner.lineage) add_visible(from, ancestor->names, name, found);
+    for (const Owner* ancestor : owner.lineage) add_own(from, *ancestor, name, found);
     return found;
 }
 

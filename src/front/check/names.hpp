@@ -11,6 +11,8 @@ Symbol* find_type(const Context& context, std::string_view name);
 Symbol* find_symbol(const Context& context, std::string_view name);
 /// Every value of that name that is in reach, hidden or not, the nearest first.
 std::vector<Symbol*> find_values(const Context& context, std::string_view name);
+/// Adds all of that name that the owner itself declares.
+void add_own(const File& from, const Owner& owner, std::string_view name, std::vector<Symbol*>& found);
 /// All of that name in an owner and in what it is built on, the root's first.
 std::vector<Symbol*> find_all_inside(const File& from, const Owner& owner, std::string_view name);
 Owner* find_member(const Context& context, const Owner& root, std::string_view name);

@@ -87,25 +87,27 @@ Expression divide_signed(Context& context, Operator op, Expression left, Express
                         make::number(types.u8, std::countr_zero(divisor), right.span));
 }
 
-/// Multiplying or dividing a fixed by a whole number works on its 256ths as they are.
+/// A product or quotient of which one side is a fixed, or both. Each side keeps its own bits, so a whole number need
+/// not fit a fixed.
 Expression scale_fixed(Context& context, Operator op, Expression left, Expression right) {
     const Types& types = context.types;
-    const bool by_whole = right.type != types.fixed || (op == Operator::multiply && left.type != types.fixed);
-    if (by_whole) {
-        left = make::convert(settle(context, std::move(left)), types.fixed);
-        right = make::convert(settle(context, std::move(right)), types.fixed);
-    } else {
-        left = coerce(context, std::move(left), types.fixed);
-    }
+    const bool is_left_whole = left.type != types.fixed;
+    const bool is_right_whole = right.type != types.fixed;
+    left = make::convert(settle(context, std::move(left)), types.fixed);
+    right = make::convert(settle(context, std::move(right)), types.fixed);
     if (left.is_error() || right.is_error()) return context.invalid(left.span);
-    if (by_whole && op == Operator::multiply) return make::binary(types, op, std::move(left), std::move(right));
+    const bool multiplies = op == Operator::multiply;
+    if (multiplies && (is_left_whole || is_right_whole))
+        return make::binary(types, op, std::move(left), std::move(right));
     if (left.is_number() && right.is_number()) {
-        const std::int64_t dividend =
-            by_whole ? left.number : left.number * (op == Operator::multiply ? right.number : fixed_one);
-        const std::int64_t divisor = op == Operator::multiply ? fixed_one : right.number;
-        return make::number(types.fixed, divisor == 0 ? 0 : dividend / divisor, left.span);
+        const std::int64_t a = is_left_whole ? left.number * fixed_one : left.number;
+        const std::int64_t b = is_right_whole ? right.number * fixed_one : right.number;
+        return make::number(types.fixed, multiplies ? a * b / fixed_one : b == 0 ? 0 : a * fixed_one / b, left.span);
     }
-    const char* name = by_whole ? "divide_towards_zero" : op == Operator::multiply ? "multiply_fixed" : "divide_fixed";
+    const char* name = multiplies       ? "multiply_fixed"
+                       : is_left_whole  ? "divide_by_fixed"
+                       : is_right_whole ? "divide_towards_zero"
+                                        : "divide_fixed";
     return call_core(context, name, std::move(left), std::move(right));
 }
 

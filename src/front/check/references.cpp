@@ -133,6 +133,15 @@ std::string other_holder(const Context& context, const std::string& name) {
     return "";
 }
 
+/// As in `sprite cat.png`.
+bool looks_like_a_file(const Context& context, const Source& member, const Type* hint) {
+    const Source& left = member.operands[0];
+    if (hint == nullptr || left.kind != Source::Kind::name) return false;
+    if (hint != context.types.text && (hint->kind != Type::Kind::member || hint->owner->is_actor())) return false;
+    return context.function == nullptr && context.find_local(left.text) == nullptr &&
+           find_symbol(context, left.text) == nullptr && find_loose(context, left.text).empty();
+}
+
 /// The game's names hide a library's, even inside an actor, where nobody expects that of `x`.
 void warn_if_it_hides_a_field(const Context& context, Symbol& symbol) {
     if (context.owner == nullptr || symbol.holder != nullptr || symbol.as<Global>() == nullptr) return;
@@ -145,7 +154,7 @@ void warn_if_it_hides_a_field(const Context& context, Symbol& symbol) {
 
 }  // namespace
 
-Expression unknown_name(Context& context, const Source& source, const Type* hint) {
+Expression unknown_name(Context& context, const Source& source, const Type* hint, std::string_view declaration) {
     if (context.owner != nullptr && context.owner->is_incomplete) return context.invalid(source.span);
     if (!context.program.unknown_names.emplace(context.file.id, source.text).second)
         return context.invalid(source.span);
@@ -158,9 +167,12 @@ Expression unknown_name(Context& context, const Source& source, const Type* hint
     for (const auto& loose : context.program.loose_names) known.push_back(loose.first);
     known.insert(known.end(), {"true", "false", "none", "self"});
     std::string advice = other_holder(context, source.text);
-    if (advice.empty()) advice = syntax::suggest(source.text, known);
+    if (advice.empty()) advice = syntax::suggest_in_code(source.text, known);
     if (advice.empty() && hint != nullptr && hint->is_scalar()) advice = listed("; choose from ", names_in_type(*hint));
     if (advice.empty() && hint == context.types.text) advice = "; a text goes in double quotes";
+    if (advice.empty() && !declaration.empty()) {
+        advice = fmt::format("; if it is new, declare it with '{}'", declaration);
+    }
     return context.fail(source.span, "nothing here is called '{}'{}", source.text, advice);
 }
 
@@ -176,7 +188,8 @@ Expression check_name(Context& context, const Source& source, const Type* hint) 
     }
     if (std::optional<Expression> value = loose_value(context, source)) return *value;
     if (std::optional<Expression> value = check_builtin_value(context, source)) return *value;
-    return unknown_name(context, source, hint);
+    const char* declaration = context.function != nullptr ? "var" : "const";
+    return unknown_name(context, source, hint, hint == nullptr || hint->is_number() ? declaration : "");
 }
 
 Subject check_subject(Context& context, const Source& source) {
@@ -195,8 +208,8 @@ Symbol* find_in_subject(Context& context, const Subject& subject, const Source& 
     if (type.is_error() || (owner != nullptr && owner->is_incomplete)) return nullptr;
     std::string advice = owner != nullptr && owner->is_actor() ? other_holder(context, member.text) : "";
     if (advice.empty()) {
-        advice = did_you_mean(member.text,
-                              owner != nullptr ? names_of(visible_inside(context.file, *owner)) : names_in_type(type));
+        advice = syntax::suggest(
+            member.text, owner != nullptr ? names_of(visible_inside(context.file, *owner)) : names_in_type(type));
     }
     context.fail(member.span, "{} has no '{}'{}", describe(owner != nullptr ? *owner->type : type), member.text,
                  advice);
@@ -205,6 +218,8 @@ Symbol* find_in_subject(Context& context, const Subject& subject, const Source& 
 
 Expression check_member(Context& context, const Source& source, const Type* hint) {
     if (std::optional<Expression> value = check_type_member(context, source)) return *value;
+    if (looks_like_a_file(context, source, hint))
+        return context.fail(source.span, "a file's name goes in double quotes");
     Subject subject = check_subject(context, source.operands[0]);
     const Type& type = *subject.value.type;
     if (type.kind == Type::Kind::array && source.text == "length")

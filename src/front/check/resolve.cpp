@@ -88,7 +88,8 @@ void resolve_named_type(Context& context, NamedType& symbol) {
         }
     }
     if (seen.empty()) {
-        context.fail(symbol.span, "'{}' is empty; list something in its braces", symbol.name);
+        const bool was_unreadable = !symbol.source->names.empty() || !symbol.source->parameters.empty();
+        if (!was_unreadable) context.fail(symbol.span, "'{}' is empty; list something in its braces", symbol.name);
     } else if (type.values.size() > most_enum_values) {
         context.fail(symbol.span, "an enum can have at most {} values", most_enum_values);
     } else if (leaves > most_leaves || size_of(type) > largest_value) {

@@ -69,30 +69,29 @@ Expression check_line(Context& context, const syntax::Declaration& line, const T
 
 Expression check_list_lines(Context& context, const std::vector<Assignment>& lines, const Type* view) {
     const syntax::Expression& first = lines[0].source->values[0];
-    Expression list = make::node(Expression::Kind::list, view, first.span);
     if (lines[0].source->values.size() == 1 && view->element->kind != Type::Kind::record) {
         // One value may be the whole list, or its only item.
         const bool is_literal_list =
             first.kind == syntax::Expression::Kind::list || first.kind == syntax::Expression::Kind::comprehension;
-        Expression whole = check_expression(context, first, is_literal_list ? view : view->element);
-        if (whole.is_error() || whole.type->element == view->element || is_literal_list) {
+        const bool is_text = view == context.types.text;
+        Expression whole = check_expression(context, first, is_literal_list || is_text ? view : view->element);
+        const bool is_item = is_text ? whole.type->is_whole() : whole.type->element != view->element;
+        if (whole.is_error() || !is_item || is_literal_list) {
             return require_constant(context, coerce(context, std::move(whole), view));
         }
     }
+    std::vector<Expression> items;
     for (const Assignment& line : lines) {
         if (view->element->kind == Type::Kind::record) {
-            list.operands.push_back(check_line(context, *line.source, view->element));
+            items.push_back(check_line(context, *line.source, view->element));
             continue;
         }
         for (const syntax::Expression& value : line.source->values) {
-            list.operands.push_back(check_one_value(context, value, view->element));
+            items.push_back(check_one_value(context, value, view->element));
         }
     }
-    for (const Expression& item : list.operands) {
-        if (item.is_error()) return item;
-    }
-    list.type = context.types.array_of(view->element, static_cast<std::uint32_t>(list.operands.size()));
-    return make::view(context.program, make::stored(context.program, std::move(list), lines[0].source->name().text));
+    Expression list = finish_list(context, std::move(items), view->element, first.span);
+    return coerce(context, make::stored(context.program, std::move(list), lines[0].source->name().text), view);
 }
 
 /// Names mean what they do where the line was written, but `self` is the owner whose value is wanted.
@@ -154,6 +153,10 @@ void report_stray_line(Program& program, const Assignment& line, const std::set<
     std::string advice = where_it_belongs(program, name.text);
     if (advice.empty()) advice = syntax::suggest(name.text, known);
     if (advice.empty()) advice = fmt::format("; to make a variable, write: var {} = 0", name.text);
+    if (line.source->values[0].kind == syntax::Expression::Kind::legend && name.text != "legend") {
+        context.fail(name.span, "{}", syntax::advice_for_bare_block);
+        return;
+    }
     Symbol* symbol = find_symbol(context, name.text);
     if (symbol != nullptr && (symbol->as<Global>() != nullptr || symbol->as<Function>() != nullptr)) {
         advice = "; statements belong inside a function or a handler, such as 'on tick { }'";

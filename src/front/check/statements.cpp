@@ -15,6 +15,8 @@ using Step = Statement::Kind;
 using Form = syntax::Statement::Kind;
 
 constexpr std::size_t most_locals = 1000;
+/// A statement is looked at again for each loop that it is in. This many looks take the work of making a value.
+constexpr std::size_t loops_per_value = 8;
 
 /// `var lives = 3` in a handler, where `lives = 3` was meant.
 void warn_if_it_hides_a_variable(const Context& context, const syntax::Name& name) {
@@ -59,6 +61,7 @@ void check_declaration(Context& context, const syntax::Statement& source, Block&
         return declare_array(context, binding.name, type, value && value->is_error() ? std::nullopt : value, out);
     }
     const Local* local = context.program.add_local(type, is_variable);
+    if (!value) spend(context.program, type->leaf_count, source.span);
     out.push_back(make::declare(local, value ? std::move(*value) : make::zero(type, source.span)));
     context.locals.push_back({binding.name.text, make::local(local, binding.name.span)});
 }
@@ -79,12 +82,24 @@ Expression check_place(Context& context, const syntax::Expression& source) {
     return context.fail(source.span, "{} cannot be changed{}", context.quote(source.span), reason);
 }
 
+/// A fraction that meets a whole variable has two cures, if it is the game that declares the variable.
+Expression check_new_value(Context& context, const syntax::Statement& source, const Expression& place) {
+    Expression value = check_expression(context, source.operands[1], place.type);
+    if (!place.type->is_whole() || value.type != context.types.fixed) return value;
+    const Global* global = place.kind == Expression::Kind::index ? place.operands[0].global : place.global;
+    const bool is_games = global == nullptr || global->file == nullptr || global->file->in_game();
+    return context.fail(value.span, "{} has a fraction, but {} holds whole numbers; {}round down with {}(...)",
+                        context.quote(value.span), context.quote(place.span),
+                        is_games ? "start it as 0.0 or declare it as a 'fixed', or "
+                                 : "keep the fraction in a variable of your own, and ",
+                        place.type->name);
+}
+
 Statement check_update(Context& context, const syntax::Statement& source, Expression place) {
     const Type* type = place.type;
     const Local* name = context.program.add_local(type, true);
     const Expression target = make::local(name, source.operands[0].span);
-    Expression operand = check_expression(context, source.operands[1], type);
-    if (type->is_whole() && operand.type == context.types.fixed) operand = coerce(context, std::move(operand), type);
+    Expression operand = check_new_value(context, source, place);
     const bool adds = source.op == Operator::add || source.op == Operator::subtract;
     if (type == context.types.fixed && adds) operand = coerce(context, std::move(operand), type);
     Expression result = make::convert(apply_binary(context, source.op, target, std::move(operand)), type);
@@ -107,7 +122,7 @@ void forget_narrowing(Context& context, const Expression& place, const Expressio
 Statement check_assignment(Context& context, const syntax::Statement& source) {
     Expression place = check_place(context, source.operands[0]);
     if (source.kind == Form::update) return check_update(context, source, std::move(place));
-    Expression value = check_as(context, source.operands[1], place.type);
+    Expression value = coerce(context, check_new_value(context, source, place), place.type);
     forget_narrowing(context, place, value);
     return make::assign(std::move(place), std::move(value));
 }
@@ -228,7 +243,7 @@ Block check_block(Context& context, const syntax::Block& source) {
     Block block;
     std::set<std::string_view> declared;
     for (const syntax::Statement& statement : source) {
-        if (has_given_up(context.program)) break;
+        if (!spend(context.program, context.loops / loops_per_value, statement.span)) break;
         if (statement.kind == Form::variable || statement.kind == Form::constant) {
             const syntax::Name& name = statement.binding.name;
             if (!name.text.empty() && !declared.insert(name.text).second) {
@@ -256,6 +271,7 @@ bool can_change(const Expression& place) {
 
 Statement initialise(Program& program, const Expression& place, const std::optional<Expression>& value) {
     const Type& type = *place.type;
+    if (!spend(program, type.leaf_count, place.span)) return make::statement(Step::invalid, place.span);
     if (!type.holds_array()) return make::assign(place, value ? *value : make::zero(&type, place.span));
     const std::optional<Expression> table = value ? std::optional(make::stored(program, *value)) : std::nullopt;
     const auto initialise_part = [&](const auto& part_of) {

@@ -68,6 +68,7 @@ std::string spelled_type(Program& program, Global& field) {
 Member describe_member(Program& program, Owner& owner) {
     Member member{owner.name, owner.span, owner.id, describe_settings(program, owner)};
     for (const Owner* ancestor : owner.lineage) {
+        if (!spend(program, ancestor->fields.size(), owner.span)) break;
         for (Global* field : ancestor->fields) {
             const std::string type = field->modifiers.is_private ? "" : spelled_type(program, *field);
             if (type.empty()) continue;

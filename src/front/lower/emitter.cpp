@@ -28,6 +28,7 @@ ir::ValueId Emitter::parameter(ir::Type type) {
 
 ir::ValueId Emitter::emit(ir::Instruction instruction) {
     if (instruction.span.file == FileId::none) instruction.span = span;
+    if (instruction.op == Op::call) carried_ += variables.size() + instruction.operands.size();
     return ir::append(function_, *block_, std::move(instruction));
 }
 
@@ -48,7 +49,13 @@ ir::ValueId Emitter::resize(ir::ValueId value, ir::Type type, bool is_signed) {
     return apply(Op::pair, value, high);
 }
 
+std::size_t Emitter::operations() const {
+    constexpr std::size_t carried_per_operation = 8;
+    return function_.values.size() + function_.blocks.size() + carried_ / carried_per_operation;
+}
+
 void Emitter::arrive(Label& label) {
+    carried_ += label.variable_count;
     if (!label.block) label.block = function_.blocks.add({});
     ir::add_edge(function_, *block_, *label.block);
     label.arrivals.emplace_back(variables.begin(),
@@ -65,6 +72,7 @@ void Emitter::jump(Label& to) {
 void Emitter::branch(ir::ValueId condition, Label& yes, Label& no) {
     const ir::Instruction& test = function_.values[condition];
     if (test.op == Op::constant) return jump(test.number != 0 ? yes : no);
+    ++branches_;
     emit({.op = Op::branch, .operands = {condition}});
     arrive(yes);
     arrive(no);
@@ -73,6 +81,7 @@ void Emitter::branch(ir::ValueId condition, Label& yes, Label& no) {
 
 void Emitter::select(ir::ValueId subject, const std::vector<std::uint8_t>& cases, const std::vector<Label*>& targets) {
     if (cases.empty()) return jump(*targets.back());
+    branches_ += cases.size();
     emit({.op = Op::select, .operands = {subject}});
     function_.blocks[*block_].cases = cases;
     for (Label* target : targets) arrive(*target);

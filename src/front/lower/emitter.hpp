@@ -46,6 +46,10 @@ public:
     Label begin_loop(const std::vector<std::size_t>& changing);
     void end_loop(Label& head, const std::vector<std::size_t>& changing);
 
+    /// A measure of the work that the function so far will be for the rest of the compiler.
+    std::size_t operations() const;
+    std::size_t branches() const { return branches_; }
+
     Values variables;
     Span span;  ///< of what is being emitted
 
@@ -54,6 +58,8 @@ private:
 
     ir::Function& function_;
     std::optional<ir::BlockId> block_;
+    std::size_t branches_ = 0;
+    std::size_t carried_ = 0;  ///< the variables at each edge and call, added up
 };
 
 }  // namespace pulo::front

@@ -45,6 +45,8 @@ bool is_negation(const Expression& expression) {
 Lowering::Values Lowering::values_of(const Expression& expression) {
     const std::vector<Expression>& operands = expression.operands;
     const ir::Type type = ir_type(*expression.type);
+    if (!is_within_limits())
+        return Values(std::max<std::size_t>(expression.type->leaf_count, 1), out_.constant(type, 0));
     switch (expression.kind) {
         case Expression::Kind::number: return {out_.constant(type, expression.number)};
         case Expression::Kind::text:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "front/check/limits.hpp"
 #include "front/lower/lowering.hpp"
 
 namespace pulo::front {
@@ -51,7 +52,9 @@ void ModuleBuilder::lower_all() {
         names_[function] = unique.claim(full_name(*function));
         if (function->modifiers.exported || function->at) id_of(*function);
     }
-    while (module.functions.size() < queue_.size()) module.functions.add(lower(*queue_[module.functions.size()]));
+    while (module.functions.size() < queue_.size() && !has_given_up(program)) {
+        module.functions.add(lower(*queue_[module.functions.size()]));
+    }
     storage.describe_actors();
 }
 

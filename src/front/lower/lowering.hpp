@@ -19,6 +19,7 @@ public:
     Program& program;
     ir::Module& module;
     Storage storage;
+    std::size_t operations = 0;  ///< of the functions that are done
 
 private:
     ir::Function lower(const Function& function);
@@ -56,6 +57,8 @@ private:
     };
 
     // statements.cpp
+    /// Past a limit, that is reported, and the rest of the function is left out.
+    bool is_within_limits();
     void lower(const Block& block);
     void lower(const Statement& statement);
     void lower_choose(const Statement& statement);

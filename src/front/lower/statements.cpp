@@ -1,10 +1,19 @@
 #include <set>
 
 #include "base/bytes.hpp"
+#include "front/check/limits.hpp"
 #include "front/lower/lowering.hpp"
 #include "front/model/make.hpp"
 
 namespace pulo::front {
+namespace {
+
+// Some analyses take time that grows with the square of a function's branches, or with those times its variables.
+constexpr std::size_t most_branches = 10'000;
+constexpr std::size_t most_local_numbers = 4'000;
+constexpr std::size_t most_operations = 1'000'000;
+
+}  // namespace
 
 Lowering::Lowering(ModuleBuilder& builder, const Function& function, ir::Function& out)
     : builder_(builder), types_(builder.program.types), function_(function), out_(out) {}
@@ -19,6 +28,20 @@ void Lowering::run() {
     if (function_.depth > 0) enter_depth();
     lower(function_.body);
     if (out_.is_reachable()) leave_with_zero();
+    if (is_within_limits()) builder_.operations += out_.operations();
+}
+
+bool Lowering::is_within_limits() {
+    Program& program = builder_.program;
+    const auto limit = [&](std::size_t count, std::size_t most, std::string_view whole, std::string_view what) {
+        if (count <= most || has_given_up(program)) return;
+        give_up(program, function_.span, fmt::format("'{}' {} more than {} {}", function_.name, whole, most, what));
+    };
+    limit(out_.branches(), most_branches, "has", "tests and loops; split it up");
+    limit(out_.variables.size(), most_local_numbers, "has", "numbers in its variables; split it up");
+    limit(builder_.operations + out_.operations(), most_operations, "makes the game too large, with",
+          "operations in all");
+    return !has_given_up(program);
 }
 
 /// Counts the calls that are under way, and turns back the one that would be too many.
@@ -58,7 +81,8 @@ void Lowering::declare(const Local* local, const Values& values) {
 void Lowering::lower(const Block& block) {
     const std::size_t outer = out_.variables.size();
     for (const Statement& statement : block) {
-        if (out_.is_reachable()) lower(statement);
+        if (!out_.is_reachable() || !is_within_limits()) break;
+        lower(statement);
     }
     out_.variables.resize(outer);
 }
@@ -90,7 +114,7 @@ void Lowering::lower_choose(const Statement& statement) {
     if (statement.arms[0].tests.empty()) return lower(statement.arms[0].body);
     Label after = out_.label();
     for (const Arm& arm : statement.arms) {
-        if (!out_.is_reachable()) break;
+        if (!out_.is_reachable() || !is_within_limits()) break;
         Label taken = out_.label();
         Label passed = out_.label();
         for (std::size_t n = 0; n < arm.tests.size(); ++n) {
@@ -138,7 +162,7 @@ std::vector<std::size_t> Lowering::variables_changed_in(const Statement& loop) c
             while (start->kind == Expression::Kind::field) start = start->operands.data();
             const auto found = locals_.find(start->local);
             if (found == locals_.end() || found->second.kind != Place::Kind::variables) return;
-            for (std::size_t n = leaves_of(*start->type).size(); n-- > 0;) changed.insert(found->second.first + n);
+            for (std::size_t n = start->type->leaf_count; n-- > 0;) changed.insert(found->second.first + n);
         });
     }
     return {changed.begin(), changed.lower_bound(out_.variables.size())};

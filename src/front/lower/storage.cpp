@@ -5,12 +5,17 @@
 
 #include "base/bytes.hpp"
 #include "base/text.hpp"
+#include "front/check/limits.hpp"
 #include "front/model/make.hpp"
 
 namespace pulo::front {
 namespace {
 
 constexpr std::uint32_t actors_group = 1;
+constexpr std::size_t most_variables = 50'000;
+constexpr std::uint64_t most_variable_bytes = 1'000'000;
+/// A tool's name for an actor's variable takes about the work of this many values.
+constexpr std::size_t description_cost = 4;
 
 bool is_games_own(const Global& global) { return global.file != nullptr && global.file->in_game(); }
 
@@ -56,12 +61,12 @@ void visit_scalars(const Expression& constant, std::size_t leaf, const Visitor& 
         for (const Expression& item : constant.operands) visit_scalars(item, leaf, visitor);
     }
     for (std::size_t n = 0; n < constant.type->fields.size(); ++n) {
-        const std::size_t first = leaf + leaves_before(*constant.type, n);
         if (constant.kind == Expression::Kind::record) {
-            visit_scalars(constant.operands[n], first, visitor);
+            visit_scalars(constant.operands[n], leaf, visitor);
         } else {
-            visit_scalars(make::field(constant, n), first, visitor);
+            visit_scalars(make::field(constant, n), leaf, visitor);
         }
+        leaf += constant.type->fields[n].type->leaf_count;
     }
 }
 
@@ -93,7 +98,7 @@ Spot spot_of(const Expression& place) {
 
 std::size_t leaves_before(const Type& record, std::size_t field) {
     std::size_t count = 0;
-    for (std::size_t n = 0; n < field; ++n) count += leaves_of(*record.fields[n].type).size();
+    for (std::size_t n = 0; n < field; ++n) count += record.fields[n].type->leaf_count;
     return count;
 }
 
@@ -109,10 +114,20 @@ Storage::Storage(Program& program, Compiled& compiled) : program_(program), comp
                           [](const Global* global) { return !global->modifiers.is_private; });
     for (const Global* global : globals) names_[global] = unique_.claim(qualified_name(*global));
     for (const Global* global : globals) {
+        if (has_given_up(program)) return;
         const bool is_watched = is_games_own(*global) && !global->constant &&
                                 (global->holder == nullptr || program.options.target == Target::host);
         if (is_watched || global->modifiers.exported || global->modifiers.saved) rows_of(*global);
     }
+}
+
+void Storage::count_variable(const Global& global) {
+    variable_bytes_ += size_of(*global.type);
+    if (variable_bytes_ <= most_variable_bytes && compiled_.variables.size() <= most_variables) return;
+    give_up(
+        program_, global.span,
+        fmt::format("with '{}', the game has more than {} variables, or {} bytes of them; use fewer or smaller ones",
+                    global.name, most_variables, most_variable_bytes));
 }
 
 ir::GlobalId Storage::rows_of(const Global& global) {
@@ -141,6 +156,7 @@ ir::GlobalId Storage::rows_of(const Global& global) {
         compiled_.variables.push_back(describe_row(name, leaf, is_games_own(global)));
         if (global.holder != nullptr) compiled_.variables.back().field_start = static_cast<int>(global.field_start);
     }
+    if (!global.constant) count_variable(global);
     std::vector<std::vector<ir::Datum>> data(leaves.size());
     if (global.initial) {
         visit_scalars(*global.initial, 0,
@@ -176,7 +192,7 @@ ir::Datum Storage::datum(const Expression& constant) {
 
 ir::Datum Storage::address_of(const Expression& place) {
     const Spot spot = spot_of(place);
-    if (leaves_of(*place.type).size() > 1) return {0, packed(*constant_at(place), names_.at(spot.global))};
+    if (place.type->leaf_count > 1) return {0, packed(*constant_at(place), names_.at(spot.global))};
     const ir::GlobalId row = rows_of(*spot.global) + spot.leaf;
     compiled_.module.globals[row].exposed = true;
     return {low_word(spot.position * static_cast<std::int64_t>(size_of(*place.type))), row};
@@ -237,6 +253,7 @@ void Storage::describe_actors() {
         for (const Owner* ancestor : kind->lineage) {
             for (const Global* field : ancestor->fields) {
                 if (!rows_.contains(field)) continue;
+                if (!spend(program_, field->type->leaf_count * description_cost, kind->span)) return;
                 for (const Leaf& leaf : leaves_of(*field->type)) {
                     if (field->modifiers.is_private && described.fields.contains(field->name + leaf.path)) continue;
                     described.fields[field->name + leaf.path] = names_.at(field) + leaf.path;

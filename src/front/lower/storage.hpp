@@ -31,6 +31,7 @@ public:
     void describe_actors();
 
 private:
+    void count_variable(const Global& global);
     ir::Datum address_of(const Expression& place);
     /// A constant table of records with each record's bytes together, as a view reads them.
     ir::GlobalId packed(const Expression& table, const std::string& name);
@@ -43,6 +44,7 @@ private:
     std::unordered_map<const Global*, ir::GlobalId> rows_;
     std::unordered_map<const Expression*, ir::GlobalId> packed_;
     std::map<std::string, ir::GlobalId> texts_;
+    std::uint64_t variable_bytes_ = 0;
     std::uint32_t groups_ = 1;  // the actors are group 1
 };
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/diagnostics.hpp"
 #include "front/compile.hpp"
@@ -116,6 +117,7 @@ struct Assignment {
 struct Owner : Symbol {
     Owner* root = this;
     std::vector<Owner*> lineage;  ///< all that it is built on, in the order in which their handlers run, then itself
+    std::unordered_set<const Owner*> bases;  ///< its lineage, but for the root and itself
     std::multimap<std::string, Symbol*, std::less<>> names;
     std::vector<SettingSymbol*> settings;
     std::vector<Global*> fields;
@@ -131,7 +133,7 @@ struct Owner : Symbol {
     std::vector<Owner*> members;  ///< those in use, by id
 
     bool is_actor() const { return type != nullptr && type->kind == Type::Kind::actor; }
-    bool is_built_on(const Owner* base) const;
+    bool is_built_on(const Owner* base) const { return base == this || base == root || bases.contains(base); }
 };
 
 struct Program {
@@ -190,6 +192,7 @@ struct Program {
 
     int depth = 0;          ///< of the checker's own recursion
     std::size_t steps = 0;  ///< expressions made so far
+    int mistakes = 0;       ///< met so far, also those that were met before
     bool is_past_a_limit = false;
 };
 

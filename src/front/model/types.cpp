@@ -53,6 +53,12 @@ std::string describe(const Type& type) {
     return fmt::format("{} {}", vowel ? "an" : "a", type.name);
 }
 
+Type* Types::add(Type type) {
+    type.leaf_count = type.kind == Type::Kind::array ? type.element->leaf_count : type.is_scalar() ? 1 : 0;
+    for (const Type::Field& field : type.fields) type.leaf_count += field.type->leaf_count;
+    return &all_.emplace_back(std::move(type));
+}
+
 const Type* Types::array_of(const Type* element, std::uint32_t length) {
     const Type*& type = sequences_[{element, length}];
     if (type == nullptr)

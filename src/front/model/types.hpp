@@ -44,6 +44,7 @@ struct Type {
     std::vector<Field> fields;
     std::vector<std::string> values;  ///< of an enumeration
     Owner* owner = nullptr;
+    std::size_t leaf_count = 0;  ///< which `Types::add` works out
 
     bool is_error() const { return kind == Kind::error; }
     /// A whole number, plain or not.
@@ -86,7 +87,7 @@ public:
     Types& operator=(const Types&) = delete;
     ~Types() = default;
 
-    Type* add(Type type) { return &all_.emplace_back(std::move(type)); }
+    Type* add(Type type);
     const Type* array_of(const Type* element, std::uint32_t length);
     const Type* view_of(const Type* element);
 
