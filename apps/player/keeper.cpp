@@ -3,6 +3,7 @@
 #include <SDL.h>
 
 #include <memory>
+#include <utility>
 
 namespace pulo::player {
 
@@ -23,8 +24,9 @@ Keeper::Keeper(const Options& options) : options_(options) {
 
 void Keeper::keep(const Play& play) {
     std::string current = play.saved();
-    if (!file_ || current.empty() || current == settled_) return;
-    options_.show_messages(file_->store(current).messages);
+    if (!file_ || current.empty() || (current == settled_ && !is_behind_)) return;
+    const Outcome<Done> stored = file_->store(current);
+    if (!std::exchange(is_behind_, !stored)) options_.show_messages(stored.messages);
     saved_ = current;
     settled_ = std::move(current);
 }

@@ -20,7 +20,7 @@ public:
 
     /// Takes this play's values to be those on disk, so that only playing changes the save, and editing never does.
     void settle(const Play& play) { settled_ = play.saved(); }
-    /// Stores the play's values if they have changed.
+    /// Stores the play's values if they have changed. A failure is reported once, and tried again at each call.
     void keep(const Play& play);
 
 private:
@@ -28,6 +28,7 @@ private:
     std::optional<SaveFile> file_;
     std::string saved_;
     std::string settled_;
+    bool is_behind_ = false;  ///< the last store failed
 };
 
 }  // namespace pulo::player

@@ -46,7 +46,7 @@ std::vector<Row> command_rows() {
         {"preview", {"large.png", "huge.png"}, "--target zx -o out"},
         {"preview", {"large.png", "huge.png"}, "--target gb -o out"},
         {"solve", {"small", "medium", "large", "huge"}, "--until score>=3 -o out"},
-        // Last, because reading its output swells this process, and a child's peak starts from its parent's size.
+        // Last, because reading its output swells this process, and so the peaks of its later children.
         {"run", {"medium.agd"}, playing + "100000 --trace"},
     };
 }

@@ -1,5 +1,7 @@
 // Times every command, libpulo, the player, the web page and the solver. Arguments choose among those five parts.
 #include <fmt/core.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -27,6 +29,23 @@ std::vector<std::string> command_of(const std::string& line) {
 
 namespace {
 
+/// In a process of its own, since the peak memory of each program that it starts begins at its parent's size.
+bool succeeds_apart(void (*work)(const Scratch&), const Scratch& here) {
+    const pid_t child = fork();
+    if (child == 0) {
+        try {
+            work(here);
+        } catch (const std::exception& failure) {
+            std::fprintf(stderr, "%s\n", failure.what());
+            _exit(1);
+        }
+        _exit(0);
+    }
+    int status = 1;
+    waitpid(child, &status, 0);
+    return status == 0;
+}
+
 int run(const std::vector<std::string>& chosen) {
     const std::pair<std::string, void (*)(const Scratch&)> parts[] = {{"commands", time_commands},
                                                                       {"library", time_library},
@@ -40,10 +59,10 @@ int run(const std::vector<std::string>& chosen) {
     }
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     const Scratch here;
-    write_inputs(here);
+    if (!succeeds_apart(write_inputs, here)) return 1;
     for (const auto& part : parts) {
         if (!chosen.empty() && !is_chosen(part)) continue;
-        part.second(here);
+        if (!succeeds_apart(part.second, here)) return 1;
         fmt::print("\n");
     }
     return 0;

@@ -18,9 +18,11 @@ constexpr const char* milliseconds_to_first_picture = "probe.ready.then(() => (p
 /// Each tick is two frames, and each frame is drawn and has its sound made. The keys change as it goes.
 constexpr const char* microseconds_a_tick = R"({
     const rate = probe.player.is_classic(probe.game) ? 50 : 60;
+    dispatchEvent(new KeyboardEvent("keydown"));  // the first key opens the sound device
+    probe.show(20, rate);
     const start = performance.now();
     let ticks = 0;
-    for (; performance.now() - start < 1000; ticks += 10) {
+    for (; performance.now() - start < 200; ticks += 10) {
         const code = ["ArrowRight", "Space", "ArrowRight", "ArrowLeft"][ticks / 10 % 4];
         dispatchEvent(new KeyboardEvent("keydown", { code }));
         probe.show(20, rate);
@@ -41,14 +43,16 @@ void time_page(const Scratch& here) {
         const Outcome<Build> page = build({.path = here.path(name)}, {.platform = Platform::web});
         if (!page) throw std::runtime_error(page.messages);
         const std::string file = here.write(name + ".html", page->file);
-        std::vector<double> times;
+        std::vector<double> starts;
+        std::vector<double> ticks;
         for (int load = 0; load < page_loads; ++load) {
             browser.open(file);
-            times.push_back(browser.evaluate(milliseconds_to_first_picture));
+            starts.push_back(browser.evaluate(milliseconds_to_first_picture));
+            ticks.push_back(browser.evaluate(microseconds_a_tick));
         }
-        const double tick = browser.evaluate(microseconds_a_tick);
         const int memory = browser.evaluate("probe.player.memory.buffer.byteLength");
-        fmt::print("{}\t{}\t{:.0f}\t{:.0f}\t{}\n", name, page->file.size() / 1000, median(times), tick, memory / 1024);
+        fmt::print("{}\t{}\t{:.0f}\t{:.0f}\t{}\n", name, page->file.size() / 1000, median(starts), median(ticks),
+                   memory / 1024);
     }
 }
 

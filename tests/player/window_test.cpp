@@ -199,6 +199,16 @@ TEST_F(RealWindow, KeepsSavedValuesBetweenPlays) {
     }
 }
 
+TEST_F(RealWindow, StoresASaveOnceTheDiskTakesItAgain) {
+    open();
+    here_.write("data/pulo/saves", "in the way");
+    walk_to_the_wall();
+    ASSERT_TRUE(comes_to_say("cannot write"));
+    std::filesystem::remove(here_.path("data/pulo/saves"));
+    ASSERT_EQ(close(), 0);
+    EXPECT_THAT(here_.read("data/pulo/saves/" + *here_.list("data/pulo/saves").begin()), HasSubstr("best 1\n"));
+}
+
 TEST_F(RealWindow, SendsSoundToTheDevice) {
     here_.write("game/game.pulo", daylight + "sound ping { notes \"C5 E5 G5\" }\non start { play(ping) }\n");
     open({"game"}, {{"SDL_AUDIODRIVER", "disk"}, {"SDL_DISKAUDIOFILE", here_.path("heard")}});
