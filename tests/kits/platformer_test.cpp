@@ -149,7 +149,8 @@ TEST(Buttons, APressAndAReleaseEachLastOneTick) {
         on tick {
             if pressed(action) { presses += 1 }
             if released(action) { releases += 1 }
-        })", flat);
+        })",
+               flat);
     game.step(action, 3);
     EXPECT_EQ(std::pair(game["presses"], game["releases"]), std::pair(1, 0));
     game.step(nothing, 3);
@@ -282,6 +283,21 @@ TEST(Actors, ASpawnPastTheLimitGivesNoneAndSlotsAreUsedAgain) {
     game.step(action);
     game.step(nothing, 4);
     EXPECT_EQ(game["starts"], 8);
+}
+
+TEST(Actors, ACountTakesInTheKindsThatAreBuiltOnOne) {
+    Scene game(jumper + R"(
+        actor Grub is Walker {}
+        actor Bat is Flyer {}
+        var counts: int[3]
+        on tick {
+            counts[0] = count(Grub)
+            counts[1] = count(Enemy)
+            counts[2] = count(Actor)
+        })",
+               {"H..G.G.B..", "##########"});
+    game.step(nothing);
+    EXPECT_EQ((std::vector{game["counts[0]"], game["counts[1]"], game["counts[2]"]}), (std::vector{2, 3, 4}));
 }
 
 TEST(Actors, ALevelMayHoldMoreActorsThanThereAreSlots) {
