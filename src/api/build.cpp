@@ -36,16 +36,16 @@ Attempt build_for_machine(const Source& source, const BuildOptions& options, api
             api::refuse("an MPAGD game needs the Spectrum's 256 by 192 screen, and a Game Boy's is 160 by 144; "
                         "build it with --target zx or --target web")};
     }
-    if (!game) return {workspace.outcome<Build>(std::nullopt)};
+    const auto failed = [&](bool is_too_big) {
+        return Attempt{workspace.outcome<Build>(std::nullopt),
+                       is_too_big && target == Target::zx && workspace.leaves_spectrum_step};
+    };
+    if (!game) return failed(workspace.machine_refused_art);
 
     const auto make = target == Target::zx ? targets::zx::build_tape : targets::gb::build_cartridge;
     auto product = make(game->compiled.module, {game->title, {game->main}, options.listing}, workspace.sources,
                         workspace.diagnostics);
-    if (!product) {
-        const bool is_too_big = product.error() == targets::Failure::too_big;
-        return {workspace.outcome<Build>(std::nullopt),
-                is_too_big && target == Target::zx && game->leaves_spectrum_step};
-    }
+    if (!product) return failed(product.error() == targets::Failure::too_big);
     return {workspace.outcome<Build>(Build{std::string(as_text(product->file)), std::move(product->symbols),
                                            std::move(product->listing), std::move(product->report)})};
 }

@@ -11,13 +11,10 @@ std::optional<Compilation> compile_for(Target target, Workspace& workspace, cons
     if (!main) return std::nullopt;
 
     std::string title = workspace.name;
-    bool leaves_spectrum_step = false;
     front::Options wanted{.target = target, .settings = std::move(overruled), .conditions = options.conditions};
     wanted.packer = [&](const front::Catalogue& catalogue) {
         const auto setting = catalogue.settings.find("title");
         if (setting != catalogue.settings.end() && setting->second.given) title = setting->second.text;
-        const auto step = catalogue.settings.find("spectrum_step");
-        leaves_spectrum_step = step != catalogue.settings.end() && !step->second.given;
         return pack_assets(catalogue, target, options.look, workspace);
     };
     if (options.seed) wanted.settings["seed"] = *options.seed;
@@ -28,7 +25,7 @@ std::optional<Compilation> compile_for(Target target, Workspace& workspace, cons
         front::compile(*main, wanted, *workspace.files, workspace.sources, workspace.diagnostics);
     if (!compiled) return std::nullopt;
     opt::optimise(compiled->module, target);
-    return Compilation{std::move(*compiled), *main, std::move(title), leaves_spectrum_step};
+    return Compilation{std::move(*compiled), *main, std::move(title)};
 }
 
 }  // namespace pulo::api

@@ -16,7 +16,6 @@ struct Compilation {
     front::Compiled compiled;
     FileId main = FileId::none;
     std::string title;
-    bool leaves_spectrum_step = false;  ///< it has that setting, and has not given it a value
 };
 
 /// Reads the game, and runs the front end with the packers that it needs on this target, and then the optimiser.

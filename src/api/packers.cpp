@@ -30,7 +30,11 @@ front::Packed pack_assets(const front::Catalogue& catalogue, Target target, Look
     } else if (assets::has_scene(catalogue)) {
         assets::PackedScene scene = assets::pack_scene(catalogue, *workspace.files, workspace.sources, diagnostics);
         packed = std::move(scene.tables);
+        const bool was_sound = !diagnostics.has_errors();
         packed.source += pack_pixels(scene.art, target, look, diagnostics);
+        workspace.machine_refused_art = was_sound && diagnostics.has_errors();
+        const auto step = catalogue.settings.find("spectrum_step");
+        workspace.leaves_spectrum_step = step != catalogue.settings.end() && !step->second.given;
     }
     if (catalogue.families.contains("sound"))
         packed.source += assets::pack_sound(catalogue, workspace.sources, diagnostics);

@@ -39,6 +39,10 @@ public:
     Sources sources;
     Diagnostics diagnostics;
 
+    // What the packers have found.
+    bool leaves_spectrum_step = false;  ///< the game has that setting, and gives it no value
+    bool machine_refused_art = false;   ///< the art is sound, but passes a limit of the target's
+
 private:
     std::optional<std::string> read_first_file();
 

@@ -1,3 +1,3 @@
 find_package(GIF REQUIRED)
 
-pulo_tests(api Pulo::pulo GIF::GIF)
+pulo_tests(api Pulo::pulo GIF::GIF fmt::fmt)

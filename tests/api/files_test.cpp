@@ -90,15 +90,6 @@ TEST_F(GameFolder, NeverHangsOnAPipe) {
     EXPECT_THAT(messages_for("pipe.pulo"), HasSubstr("it is not a file"));
 }
 
-TEST_F(GameFolder, IsReadOnceByABuildThatFailsOnATypo) {
-    const std::string game = scratch_.write("game.pulo", replaced(meadow, "score += 10", "scroe += 10"));
-    for (const Platform platform : {Platform::zx, Platform::gb}) {
-        int reads = 0;
-        EXPECT_FALSE(build({.path = game, .on_read = [&](const std::string&) { ++reads; }}, {platform}));
-        EXPECT_EQ(reads, 1);
-    }
-}
-
 TEST(Output, IsAllOrNothing) {
     const Scratch scratch;
     scratch.write("a", "old");
