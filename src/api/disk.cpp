@@ -13,6 +13,19 @@ namespace pulo::api {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// In small letters, accented ones included.
+std::u32string folded(std::string_view name) {
+    std::u32string letters = code_points(lower_case(composed(name)));
+    for (char32_t& letter : letters) {
+        if (letter >= U'À' && letter <= U'Þ') letter += U'à' - U'À';
+    }
+    return letters;
+}
+
+}  // namespace
+
 std::vector<std::string> names_in(const fs::path& folder) {
     std::vector<std::string> names;
     std::error_code error;
@@ -76,7 +89,7 @@ bool DiskFiles::is_allowed(const fs::path& place) const {
     });
 }
 
-// Games made on Windows name their files in whatever case they like.
+// Games made on Windows name their files in whatever case they like, and macOS may keep accents apart from letters.
 fs::path DiskFiles::find_in_any_case(const fs::path& path) const {
     std::error_code error;
     if (fs::exists(folder_ / path, error)) return folder_ / path;
@@ -85,9 +98,8 @@ fs::path DiskFiles::find_in_any_case(const fs::path& path) const {
         std::string name = to_text(part);
         if (!fs::exists(found / part, error) && is_allowed(found)) {
             const std::vector<std::string> names = names_in(found);
-            const auto same = std::find_if(names.begin(), names.end(), [&](const std::string& other) {
-                return lower_case(other) == lower_case(name);
-            });
+            const auto same = std::find_if(names.begin(), names.end(),
+                                           [&](const std::string& other) { return folded(other) == folded(name); });
             if (same != names.end()) name = *same;
         }
         found /= to_path(name);

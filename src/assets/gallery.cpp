@@ -33,10 +33,20 @@ Result<std::string> Gallery::read(const std::string& path) {
     return std::string(*contents);
 }
 
+void Gallery::report_unreadable(const std::string& path, const std::string& reason, Span wanted_at) {
+    // Tiled writes a whole Windows path if the file was on another drive than the map.
+    const std::size_t colon = path.find(":/");
+    if (colon == std::string::npos || colon == 0) {
+        return diagnostics_.error(wanted_at, "{}", explain_unreadable(files_, path, reason));
+    }
+    diagnostics_.error(wanted_at, "cannot read '{}': it is outside the game's folder; copy it in, and name the copy",
+                       path.substr(colon - 1));
+}
+
 std::optional<FileId> Gallery::text_file(const std::string& path, Span wanted_at) {
     Result<std::string> text = read(path);
     if (text) return sources_.add({path, files_.display_name(path), std::move(*text)});
-    diagnostics_.error(wanted_at, "{}", explain_unreadable(files_, path, text.error()));
+    report_unreadable(path, text.error(), wanted_at);
     return std::nullopt;
 }
 
@@ -68,7 +78,7 @@ const Sheet* Gallery::sheet_without_usual_key(const std::string& path, Span want
 std::optional<Sheet> Gallery::load(const std::string& path, Span wanted_at) {
     const Result<std::string> bytes = read(path);
     if (!bytes) {
-        diagnostics_.error(wanted_at, "{}", explain_unreadable(files_, path, bytes.error()));
+        report_unreadable(path, bytes.error(), wanted_at);
         return std::nullopt;
     }
     std::optional<Sheet> sheet = decode(path, *bytes, wanted_at);

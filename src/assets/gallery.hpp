@@ -33,6 +33,7 @@ public:
 
 private:
     Result<std::string> read(const std::string& path);
+    void report_unreadable(const std::string& path, const std::string& reason, Span wanted_at);
     std::optional<Sheet> load(const std::string& path, Span wanted_at);
     std::optional<Sheet> decode(const std::string& path, std::string_view bytes, Span wanted_at);
     std::optional<Drawing> load_for(Target target, const Drawing& common);

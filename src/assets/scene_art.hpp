@@ -15,6 +15,8 @@
 namespace pulo::assets {
 
 inline constexpr int cell_size = 8;
+/// The side of the largest sprite.
+inline constexpr int largest_frame = 32;
 
 /// Where some pixels came from.
 struct Origin {

@@ -80,6 +80,8 @@ TEST_F(GameFolder, CanBeWidenedByTheUser) {
 TEST_F(GameFolder, IsReadInAnyCase) {
     scratch_.write("game/Parts/MORE.PULO", "var more = 1\n");
     EXPECT_EQ(messages_for("parts/more.pulo"), "");
+    scratch_.write("game/CHA\u0303O.pulo", "var floor = 1\n");
+    EXPECT_EQ(messages_for("chão.pulo"), "");
     scratch_.write("jogo ação 1.2/GAME.PULO", counter);
     EXPECT_EQ(game_of(Source{.path = scratch_.path("jogo ação 1.2")}).title(), "jogo ação 1.2");
 }

@@ -294,7 +294,7 @@ TEST(TiledLevel, ObjectsBecomeActorsWithTheirProperties) {
         "<property name='drift' value='-0.25'/><property name='mood' value='angry'/><property name='drops' "
         "value='Key'/>"
         "</properties></object><object gid='2' x='40' y='8'/><object type='Bat' visible='0'/></objectgroup>";
-    const Playing game(bat_game, {{"m.tmx", level_in_tiled(objects, "<tile id='1' type='Key'/>")}, {"bat.tx", model}});
+    const Playing game(bat_game, {{"m.tmx", level_in_tiled(objects, "<tile id='1' type='key'/>")}, {"bat.tx", model}});
     std::string values;
     for (const char* name :
          {"Bat.x", "Bat.y", "Bat.range", "Bat.drift", "Bat.awake", "Bat.mood", "Bat.drops", "Key.x", "Key.y"})

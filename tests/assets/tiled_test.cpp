@@ -147,6 +147,8 @@ TEST(Tiled, RefusesWithThePlaceAndTheCause) {
     EXPECT_THAT(previewed("m.tmx", tmx(csv_layer("1,1", "mode='multiply'"))), HasSubstr("blend mode"));
     EXPECT_THAT(previewed("m.tmx", tmx("", "<tileset firstgid='1' source='a.tsx'/>")),
                 AllOf(HasSubstr("m.tmx:2:1"), HasSubstr("cannot read 'a.tsx'")));
+    EXPECT_THAT(previewed("maps/m.tmx", tmx("", "<tileset firstgid='1' source='D:/art/a.tsx'/>")),
+                HasSubstr("cannot read 'D:/art/a.tsx': it is outside"));
     EXPECT_THAT(previewed("m.tmx", "<map>\n<layer"), HasSubstr("m.tmx:2:"));
     EXPECT_THAT(previewed("m.tmj", "{\n\n\"width\": ]"), HasSubstr("m.tmj:3:"));
 }

@@ -57,13 +57,12 @@ TwinBuild::TwinBuild(const std::string& folder, Target for_target) : target(for_
 
     api::Workspace workspace({folder});
     std::optional<api::Compilation> compilation = api::compile_for(target, workspace, {});
-    std::optional<targets::Product> product;
-    if (compilation) {
-        module = std::move(compilation->compiled.module);
-        const auto make = target == Target::zx ? targets::zx::build_tape : targets::gb::build_cartridge;
-        product = make(module, {compilation->title, {compilation->main}}, workspace.sources, workspace.diagnostics);
-    }
-    if (!product) throw std::runtime_error(workspace.diagnostics.render(workspace.sources));
+    const auto refusal = [&] { return std::runtime_error(workspace.diagnostics.render(workspace.sources)); };
+    if (!compilation) throw refusal();
+    module = std::move(compilation->compiled.module);
+    const auto make = target == Target::zx ? targets::zx::build_tape : targets::gb::build_cartridge;
+    auto product = make(module, {compilation->title, {compilation->main}}, workspace.sources, workspace.diagnostics);
+    if (!product) throw refusal();
     file = std::move(product->file);
     symbols = all_symbols(*product);
 }

@@ -30,6 +30,11 @@ Meaning meaning_of(std::string_view family, std::int64_t id) {
     return {.tile = family == "tile" ? static_cast<TileId>(id) : TileId::none};
 }
 
+std::optional<Meaning> look_up(const std::map<std::string, Meaning>& meanings, const std::string& text) {
+    const auto found = meanings.find(text);
+    return found == meanings.end() ? std::nullopt : std::optional(found->second);
+}
+
 }  // namespace
 
 Legend::Legend(const Stage& stage, const front::Member& level) {
@@ -45,7 +50,9 @@ Legend::Legend(const Stage& stage, const front::Member& level) {
     }
     for (const std::string_view family : {"actor", "tile"}) {
         for (const front::Member& member : stage.family(family)) {
-            if (!member.name.empty()) members_.try_emplace(member.name, meaning_of(family, member.id));
+            if (member.name.empty()) continue;
+            members_.try_emplace(member.name, meaning_of(family, member.id));
+            members_in_lower_case_.insert_or_assign(lower_case(member.name), meaning_of(family, member.id));
         }
     }
 }
@@ -68,10 +75,7 @@ void Legend::add_ranges(std::string_view text, Meaning meaning) {
     ranges_.insert(ranges_.end(), found.begin(), found.end());
 }
 
-std::optional<Meaning> Legend::find(const std::string& text) const {
-    const auto found = entries_.find(text);
-    return found == entries_.end() ? std::nullopt : std::optional(found->second);
-}
+std::optional<Meaning> Legend::find(const std::string& text) const { return look_up(entries_, text); }
 
 std::optional<Meaning> Legend::find_number(std::int64_t tile, std::string_view tileset) const {
     const auto found = std::find_if(ranges_.rbegin(), ranges_.rend(), [&](const Range& range) {
@@ -82,9 +86,8 @@ std::optional<Meaning> Legend::find_number(std::int64_t tile, std::string_view t
 
 std::optional<Meaning> Legend::find_class(const std::string& name) const {
     if (const std::optional<Meaning> entry = find(name)) return entry;
-    auto found = members_.find(name);
-    if (found == members_.end()) found = members_.find(lower_case(name));
-    return found == members_.end() ? std::nullopt : std::optional(found->second);
+    if (const std::optional<Meaning> member = look_up(members_, name)) return member;
+    return look_up(members_in_lower_case_, lower_case(name));
 }
 
 std::vector<std::string> Legend::texts() const {

@@ -23,7 +23,7 @@ public:
     std::optional<Meaning> find(const std::string& text) const;
     /// By an entry such as "0-16, 20", or "cave: 3" for one tileset alone.
     std::optional<Meaning> find_number(std::int64_t tile, std::string_view tileset = "") const;
-    /// By the legend, or else the tile or actor of that name.
+    /// By the legend, or else the tile or actor of that name, in any case.
     std::optional<Meaning> find_class(const std::string& name) const;
 
     std::vector<std::string> texts() const;
@@ -41,6 +41,7 @@ private:
 
     std::map<std::string, Meaning> entries_;
     std::map<std::string, Meaning> members_;
+    std::map<std::string, Meaning> members_in_lower_case_;
     std::vector<Range> ranges_;
 };
 

@@ -1,5 +1,7 @@
 #include "assets/scene/levels.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 
 #include "assets/credits.hpp"
@@ -186,13 +188,9 @@ private:
         std::vector<std::string> kinds;
         std::vector<int> xs;
         std::vector<int> ys;
-        std::string cases;
+        std::map<std::vector<std::string>, std::vector<std::size_t>> by_assignments;
         for (const Placement& placement : placements_) {
-            if (!placement.assignments.empty()) {
-                cases += fmt::format("{} {{\n", kinds.size());
-                for (const std::string& assignment : placement.assignments) cases += assignment + "\n";
-                cases += "}\n";
-            }
+            if (!placement.assignments.empty()) by_assignments[placement.assignments].push_back(kinds.size());
             kinds.push_back(fmt::format("kind({})", placement.kind));
             xs.push_back(placement.x);
             ys.push_back(placement.y);
@@ -203,7 +201,11 @@ private:
         tables.table("placement_x", "int", xs);
         tables.table("placement_y", "int", ys);
         tables.line("function set_placed_fields(placed: Actor, placement: u16) {");
-        if (!cases.empty()) tables.line("match placement {\n" + cases + "}");
+        if (!by_assignments.empty()) tables.line("match placement {");
+        for (const auto& [assignments, numbers] : by_assignments) {
+            tables.line(fmt::format("{} {{\n{}\n}}", fmt::join(numbers, ", "), fmt::join(assignments, "\n")));
+        }
+        if (!by_assignments.empty()) tables.line("}");
         tables.line("}");
     }
 

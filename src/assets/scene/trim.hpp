@@ -9,8 +9,6 @@
 
 namespace pulo::assets {
 
-inline constexpr int largest_frame = 32;
-
 /// A frame as it is drawn.
 struct Pose {
     Art art;

@@ -10,10 +10,12 @@ namespace {
 
 class XmlConverter {
 public:
-    XmlConverter(FileId file, TreeLimits& limits) : file_(file), limits_(limits) {}
+    XmlConverter(FileId file, std::string_view text, TreeLimits& limits)
+        : file_(file), size_(std::ssize(text)), limits_(limits) {}
 
+    /// A file that is not in UTF-8 is converted first, so an offset may lie past its end.
     Span span_at(std::ptrdiff_t offset) const {
-        const auto begin = static_cast<std::uint32_t>(std::max<std::ptrdiff_t>(offset, 0));
+        const auto begin = static_cast<std::uint32_t>(std::clamp<std::ptrdiff_t>(offset, 0, size_));
         return {file_, begin, begin};
     }
 
@@ -41,6 +43,7 @@ public:
 
 private:
     FileId file_;
+    std::ptrdiff_t size_;
     TreeLimits& limits_;
 };
 
@@ -56,11 +59,11 @@ std::optional<Element> parse_xml(FileId file, std::string_view text, TreeLimits&
             most_xml_tags);
         return std::nullopt;
     }
-    XmlConverter converter(file, limits);
+    XmlConverter converter(file, text, limits);
     pugi::xml_document document;
     const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size());
     if (!result) {
-        diagnostics.error(converter.span_at(std::min(result.offset, std::ssize(text))),
+        diagnostics.error(converter.span_at(result.offset),
                           "this is not a file of Tiled's ({}); save it again from Tiled",
                           lower_case(result.description()));
         return std::nullopt;

@@ -104,10 +104,16 @@ void keep_apart(std::vector<Swatch>& swatches, std::size_t one, std::size_t othe
 void GreyChooser::add(const assets::Image& image) {
     const auto pixel = [&](int x, int y) { return image.contains(x, y) ? image.at(x, y) : Colour{}; };
     for (int y = -1; y < image.height; ++y) {
+        int run = 0;
         for (int x = -1; x < image.width; ++x) {
-            if (pixel(x, y).is_solid()) ++areas_[pixel(x, y)];
-            add_edge(pixel(x, y), pixel(x + 1, y));
-            add_edge(pixel(x, y), pixel(x, y + 1));
+            const Colour here = pixel(x, y);
+            const Colour next = pixel(x + 1, y);
+            add_edge(here, next);
+            add_edge(here, pixel(x, y + 1));
+            ++run;
+            if (here == next) continue;
+            if (here.is_solid()) areas_[here] += run;
+            run = 0;
         }
     }
 }

@@ -123,8 +123,7 @@ Image in_greys(const Image& image, const SpriteShades& sprite) {
 
 /// A map or a set of tiles may have holes too, but is seldom so plain, or such a low strip.
 bool looks_like_sprites(const Image& image) {
-    constexpr int highest_frame = 32;
-    const std::size_t most_colours = image.height <= highest_frame ? 2 * sprite_shades : sprite_shades;
+    const std::size_t most_colours = image.height <= assets::largest_frame ? 2 * sprite_shades : sprite_shades;
     const bool has_holes = std::find(image.pixels.begin(), image.pixels.end(), Colour{}) != image.pixels.end();
     return has_holes && colours_in(image).size() <= most_colours;
 }

@@ -13,8 +13,6 @@ using assets::Art;
 using assets::Colour;
 using assets::Image;
 
-constexpr int largest_frame = 32;
-
 /// On black nothing clashes with the sky and sprites keep their colours, which is worth more than a likeness.
 Shade default_shade(Colour background) { return is_spectrum_colour(background) ? shade_of(background) : Shade{}; }
 
@@ -135,7 +133,7 @@ assets::SceneArt as_shown(const assets::SceneArt& art, Diagnostics& diagnostics)
 Image as_shown(const Art& art, Diagnostics& diagnostics) {
     const Image& image = art.on(Target::zx).image;
     Image shown(image.width, image.height);
-    if (!assets::is_opaque(image) && image.height <= largest_frame) {
+    if (!assets::is_opaque(image) && image.height <= assets::largest_frame) {
         for (int x = 0; x < image.width; x += image.height) {
             const Image frame = image.cropped({x, 0, image.height, image.height});
             assets::paint(shown, convert_sprite(frame, {}).image({choose_ink(std::array{&frame})}), x, 0);
