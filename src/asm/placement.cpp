@@ -182,6 +182,7 @@ private:
         std::vector<Unit*> found;
         for (Unit& unit : units_) {
             if (unit.is_placed || unit.is_sent_on || !takes(regions_[region], unit.first->kind)) continue;
+            if (!unit.blank && !regions_[region].loaded) continue;
             if ((unit.comes_late() && regions_[region].loaded) == late && unit.is_free() == free)
                 found.push_back(&unit);
         }

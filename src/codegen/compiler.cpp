@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "codegen/blocks.hpp"
+#include "codegen/finish/liveness.hpp"
 
 namespace pulo::codegen {
 namespace {
@@ -12,6 +13,9 @@ namespace {
 constexpr float most_work = 5e6F;
 constexpr float most_work_per_step = 3e4F;
 
+constexpr Price push_and_pop{2, 22};
+
+/// Hot code claims more, but even the coldest claims some.
 float claim_on_work(const Routine& routine) {
     float claim = 0;
     for (const Block& block : routine.blocks)
@@ -47,7 +51,7 @@ Compiler::Compiler(const Surroundings& surroundings, Conventions& conventions, c
         for (const Block& block : routine.blocks) {
             steps += static_cast<float>(block.steps.size());
             for (const Step& step : block.steps) {
-                if (step.action == Action::call) costs_of_saving_[step.callee] += Price{2, 22}.at(block.weight);
+                if (step.action == Action::call) costs_of_saving_[step.callee] += push_and_pop.at(block.weight);
             }
         }
     }
@@ -74,19 +78,20 @@ Plan Compiler::plan_frugally(Task& task, float work, float cost_of_saving) {
     constexpr float least_work_per_block = 2000;
     if (cost_of_saving == 0 || work < least_work_per_block * static_cast<float>(task.routine.blocks.size()))
         return plan(task, work);
-    constexpr float least_stake = 0.06F;
+    constexpr float least_stake = 0.06F;  // of the function's own cost
+    constexpr float glances_in_whole = 12;
     std::vector<std::pair<float, Mask>> tried;
     for (const Mask spared : {Mask{0}, ix, ix | pair_bits(D), ix | pair_bits(H), ix | pair_bits(D) | pair_bits(H)}) {
         if (spared == ix && !has(task.usable(), IXL)) continue;
         task.spared = spared;
-        Plan glance = plan(task, work / 12);
+        Plan glance = plan(task, work / glances_in_whole);
         for_each_register(clobbers_of(glance.code, task) & task.usable(),
                           [&](Reg reg) { glance.cost += cost_of_saving * odds_of_saving[reg]; });
         tried.emplace_back(glance.cost, spared);
         if (cost_of_saving < least_stake * glance.cost) break;
     }
     task.spared = std::ranges::min(tried).second;
-    return plan(task, work * (1 - static_cast<float>(tried.size()) / 12));
+    return plan(task, work * (1 - static_cast<float>(tried.size()) / glances_in_whole));
 }
 
 /// Functions that can reach each other save their slots when they do, so they all start at the same place.

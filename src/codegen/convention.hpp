@@ -20,6 +20,9 @@ constexpr std::array<Reg, register_count> all_registers{B, C, D, E, H, L, A, IXH
 
 /// A pair goes by its high register, and AF by A.
 constexpr Reg low_of(Reg pair) { return static_cast<Reg>(pair + 1); }
+constexpr Reg pair_of(Reg reg) { return reg >= IXH ? IXH : static_cast<Reg>(reg & ~1U); }
+/// The other half of BC, DE or HL.
+constexpr Reg partner_of(Reg half) { return static_cast<Reg>(half ^ 1U); }
 
 /// A set of registers and flags.
 using Mask = unsigned;
@@ -27,6 +30,7 @@ constexpr Mask bit(Reg reg) { return 1U << reg; }
 constexpr Mask carry_flag = 1U << register_count;
 constexpr Mask zero_flag = carry_flag << 1U;
 constexpr Mask both_flags = carry_flag | zero_flag;
+constexpr Mask plain_registers = bit(B) | bit(C) | bit(D) | bit(E);
 constexpr Mask main_registers = bit(IXH) - 1;
 constexpr Mask every_register = carry_flag - 1;
 constexpr Mask pair_bits(Reg pair) { return pair == A ? bit(A) | both_flags : bit(pair) | bit(low_of(pair)); }

@@ -116,8 +116,7 @@ assembly::Instruction to_instruction(const Op& op, Cpu cpu, const Locator& locat
     const assembly::Operand to = to_operand(op.to, from_iy, locate);
     const assembly::Operand from = to_operand(op.from, from_iy, locate);
     if (implies_a(op.mnemonic)) return {op.mnemonic, {from}};
-    const bool names_bit = op.mnemonic == Mnemonic::bit || op.mnemonic == Mnemonic::set || op.mnemonic == Mnemonic::res;
-    return {op.mnemonic, names_bit ? std::array{from, to} : std::array{to, from}};
+    return {op.mnemonic, names_bit(op.mnemonic) ? std::array{from, to} : std::array{to, from}};
 }
 
 Prices::Prices(Cpu cpu) : cpu_(cpu), known_(mnemonic_count * form_count * form_count) {}

@@ -88,6 +88,11 @@ struct Op {
     auto operator<=>(const Op&) const = default;
 };
 
+constexpr bool names_bit(Mnemonic mnemonic) {
+    return mnemonic == Mnemonic::bit || mnemonic == Mnemonic::set || mnemonic == Mnemonic::res;
+}
+constexpr bool moves_stack(Mnemonic mnemonic) { return mnemonic == Mnemonic::push || mnemonic == Mnemonic::pop; }
+
 /// The registers and flags that an op reads and writes. A call's are in its callee's convention.
 struct Touches {
     Mask reads = 0;

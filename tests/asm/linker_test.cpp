@@ -156,6 +156,16 @@ TEST(Linker, KeepsVariablesInFastMemoryWhileColdSectionsCanLeave) {
     for (const char* const name : {"game", "map"}) EXPECT_GE(bench.address(name), 0x8000) << name;
 }
 
+TEST(Linker, KeepsStartingValuesOutOfMemoryThatIsNotLoaded) {
+    Workbench bench;
+    bench.regions = {{"fast", "memory", 0x8000, 0x8010, {SectionKind::variables}},
+                     {"spare", "memory", 0x5000, 0x6000, {SectionKind::variables}, false},
+                     {"slow", "memory", 0x6000, 0x8000, {SectionKind::variables}}};
+    bench.add("lives", "ds 100, 3", SectionKind::variables);
+    ASSERT_TRUE(bench.link()) << bench.messages();
+    EXPECT_EQ(bench.address("lives"), 0x6000);
+}
+
 TEST(Linker, SaysHowFarOverAProgramIs) {
     Workbench bench;
     bench.add("caves", "ds 10000").part = "levels";

@@ -180,6 +180,8 @@ function main() {
             note(12, u8(0x80) >> (low(b) & 7))
             note(13, u16(int(a) < int(b)) + 2 * u16(i8(a) < i8(b)) + 4 * u16(int(a) < -255) + 8 * u16(int(a) > 1))
             note(15, low(a) / 10 + low(b) % 18)
+            note(13, u16(int(a) < int(low(b))) + 2 * u16(int(low(a)) < int(b)) + 4 * u16(a < 128) + 8 * u16(a < 257))
+            note(13, (0xFFFF - a) ^ (0 - b))
             if a == b { note(13, 16) }
             if a != 0x8001 { note(13, 32) }
             note(13, a + word(low(b), 1))
@@ -189,6 +191,18 @@ function main() {
 })");
     EXPECT_THAT(listing, HasSubstr("multiply word by byte"));
     EXPECT_THAT(listing, HasSubstr("shifted bits"));
+}
+
+TEST(Layout, AnAddressMayPointOutsideItsVariable) {
+    const std::string source = R"(
+var first: u8
+var seen: u8
+function main() {
+    first = 77 + read_keys()
+    seen = peek(address(first) - 1 + (u16(read_keys()) + 1) % 7)
+})";
+    for (const Runner cpu : {Runner::z80, Runner::sm83})
+        EXPECT_THAT(support::run_program(source, cpu).values.at("seen"), testing::ElementsAre(77));
 }
 
 TEST(Names, TheDriversLabelsWin) {

@@ -24,6 +24,11 @@ Word Layout::address(const Row& row, int offset) const {
             Byte::high_of(*row.anchor, (offset & 0xFF) < anchor.room ? offset & ~0xFF : offset)};
 }
 
+Word Layout::any_address(const Row& row, int offset) const {
+    if (offset < row.size || !row.anchor || anchors[*row.anchor].page_offset) return address(row, offset);
+    return {Byte::low_of(*row.anchor, row.offset + offset), Byte::high_of(*row.anchor, row.offset + offset)};
+}
+
 Word Layout::slot_address(bool is_near, int slot) const {
     return is_near ? address({.anchor = near}, near_size + slot) : address({.anchor = far_frames}, slot);
 }

@@ -87,6 +87,8 @@ struct Layout {
     const Row& row_of(Part part) const;
     /// Of the byte that lies `offset` after the start of a row.
     Word address(const Row& row, int offset) const;
+    /// The same for an offset that may lead out of the row, and so out of its page.
+    Word any_address(const Row& row, int offset) const;
     Word slot_address(bool is_near, int slot) const;
     bool is_near(Word address) const;
     /// Whether `high` is the address right after `low`.

@@ -21,6 +21,7 @@ struct Limits {
     int ram_pages = 0;       ///< that variables may fill
     int variable_pages = 0;  ///< that bands may spread over
     int constant_pages = 0;
+    int longest_aligned = 0x10000;  ///< of the variables that start a page just because they nearly fill one
 };
 
 /// The start or end of a page has to save at least this much.
@@ -31,10 +32,16 @@ Limits limits_for(const Options& options) {
         Limits limits = limits_for({.cpu = options.cpu, .high_ram_bytes = options.high_ram_bytes});
         limits.variable_pages = std::min(limits.variable_pages, 12);
         limits.constant_pages = 4;
+        limits.longest_aligned = page_size;
         return limits;
     }
-    if (options.cpu == assembly::Cpu::z80) return {page_size, 40, 100, 24, 8};
-    return {options.high_ram_bytes, std::min(24, options.high_ram_bytes / 3), 30, 30, 24};
+    if (options.cpu == assembly::Cpu::z80)
+        return {.near_bytes = page_size, .near_slots = 40, .ram_pages = 100, .variable_pages = 24, .constant_pages = 8};
+    return {.near_bytes = options.high_ram_bytes,
+            .near_slots = std::min(24, options.high_ram_bytes / 3),
+            .ram_pages = 30,
+            .variable_pages = 30,
+            .constant_pages = 24};
 }
 
 class LayoutPlanner {
@@ -210,7 +217,9 @@ private:
         layout_.near_slots = limits_.near_bytes - layout_.near_size;
     }
 
-    static bool fills_pages(const Row& row) { return row.size > page_size * 3 / 4; }
+    bool fills_pages(const Row& row) const {
+        return row.size > page_size * 3 / 4 && row.size <= limits_.longest_aligned;
+    }
 
     /// How many pages are left by the variables that need whole ones.
     int free_ram_pages() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codegen/finish/liveness.hpp"
 #include "codegen/finish/passes.hpp"
 
 namespace pulo::codegen {
@@ -22,6 +23,7 @@ public:
         pass(&Combiner::skip_register, true);
         if (!task_.is_z80()) pass(&Combiner::step_pointer);
         pass(&Combiner::load_pair);
+        pass(&Combiner::negate);
     }
 
 private:
@@ -53,11 +55,10 @@ private:
     void cancel_push(std::size_t first) {
         Op& op = lines_[first].op;
         const bool pops = op.mnemonic == Mnemonic::pop;
-        if (!pops && op.mnemonic != Mnemonic::push) return;
+        if (!moves_stack(op.mnemonic)) return;
         const Mask pair = op.to.registers();
         const auto second = find_after(first, [&](const Op& other, Touches touched) {
-            const bool moves_stack = other.mnemonic == Mnemonic::push || other.mnemonic == Mnemonic::pop;
-            return moves_stack || ((touched.writes | (pops ? touched.reads : 0)) & pair) != 0;
+            return moves_stack(other.mnemonic) || ((touched.writes | (pops ? touched.reads : 0)) & pair) != 0;
         });
         if (!second || lines_[*second].op != Op{pops ? Mnemonic::push : Mnemonic::pop, op.to}) return;
         if (pops && (live_[*second] & pair) != 0) return;
@@ -103,13 +104,23 @@ private:
     void load_pair(std::size_t first) {
         Op& op = lines_[first].op;
         if (!loads_constant(op) || op.to.reg >= A) return;
-        const auto partner = static_cast<Reg>(op.to.reg ^ 1U);
+        const Reg partner = partner_of(op.to.reg);
         const auto second = next_to_touch(first, bit(partner));
         if (!second || !loads_constant(lines_[*second].op)) return;
         const Byte own = op.from.value.low;
         const Byte other = std::exchange(lines_[*second].op, {}).from.value.low;
-        op = {Mnemonic::ld, Arg::pair(std::min(partner, op.to.reg)),
+        op = {Mnemonic::ld, Arg::pair(pair_of(partner)),
               Arg::of(partner > op.to.reg ? Word{other, own} : Word{own, other})};
+    }
+
+    /// `sbc a, a` makes the borrow a number in fewer bytes than it takes to load a zero to subtract it from.
+    void negate(std::size_t at) {
+        constexpr Arg a = Arg::of(A);
+        if (at == 0 || lines_[at - 1].op != Op{Mnemonic::ld, a, Arg::of(Byte::of(0))}) return;
+        Op& op = lines_[at].op;
+        if (op.mnemonic != Mnemonic::sbc || op.to != a || op.from == a || (live_[at] & carry_flag) != 0) return;
+        lines_[at - 1].op = {Mnemonic::sbc, a, a};
+        op.mnemonic = Mnemonic::sub;
     }
 
     const CodeBlock& block_;

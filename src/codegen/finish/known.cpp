@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "codegen/finish/liveness.hpp"
 #include "codegen/finish/passes.hpp"
 
 namespace pulo::codegen {
@@ -139,8 +140,6 @@ private:
                 other.mnemonic == original.mnemonic || (touches(other, task_).writes & live & both_flags) == 0;
             if (price.bytes != 0 && price.at(1) < task_.prices(op).at(1) && spares_flags) op = other;
         };
-        const bool names_bit =
-            op.mnemonic == Mnemonic::bit || op.mnemonic == Mnemonic::set || op.mnemonic == Mnemonic::res;
         if (op.from.form == Form::word && op.from.value.is_constant()) {
             const Word value = op.from.value;
             if (facts.registers.holds[op.to.reg] == value.high)
@@ -149,7 +148,7 @@ private:
             return;
         }
         const Byte value = facts.value_of(op.from);
-        if (!value.exists() || names_bit || op.guard) return;
+        if (!value.exists() || names_bit(op.mnemonic) || op.guard) return;
         for_each_register(facts.registers.find(value), [&](Reg reg) {
             consider({original.mnemonic, original.to, Arg::of(reg)});
         });

@@ -12,11 +12,12 @@ constexpr std::size_t swap_reach = 24;  // in blocks, of one swap
 
 }  // namespace
 
+// On the Z80 `jp` always takes 10 T-states, and `jr` takes 7, or 12 when it is taken. On the SM83 `jr` is the quicker.
 Mnemonic Jumps::mnemonic(float weight, float odds) const {
     return is_z80_ && (5 * odds - 3) * weight > 1 ? Mnemonic::jp : Mnemonic::jump;
 }
 
-/// With no odds, it has no condition.
+/// Bytes, plus cycles times the weight, of a `ret`, `jp` or `jr`. With no odds, it has no condition.
 float Jumps::cost_of_jump(std::size_t target, float weight, std::optional<float> odds) const {
     const float taken = odds.value_or(1);
     if (only_leaves(blocks_[target])) {

@@ -7,15 +7,6 @@
 
 namespace pulo::codegen {
 
-/// What a line or the end of a block reads and writes, with all that a call or a return does.
-Touches touches(const Op& op, const Task& task);
-Touches touches_at_exit(const CodeBlock& block, const Task& task);
-
-/// The registers and flags that are alive at the start of each block.
-std::vector<Mask> live_registers(const Code& code, const Task& task);
-Mask live_at_exit(const CodeBlock& block, const std::vector<Mask>& live, const Task& task);
-std::vector<Mask> live_after_lines(const CodeBlock& block, const std::vector<Mask>& live, const Task& task);
-
 /// Drops or cheapens the ops that give a register or flag what it is known to hold.
 void use_known_values(Code& code, const Task& task);
 
@@ -30,8 +21,6 @@ void combine_ops(Code& code, const Task& task);
 
 /// Moves ops between blocks, to share them or to save jumps. Leaves the blocks in reverse postorder.
 void reshape(Code& code, const Task& task);
-
-Mask clobbers_of(const Code& code, const Task& task);
 
 /// Where things are, for turning ops into instructions.
 struct Places {

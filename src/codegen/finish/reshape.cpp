@@ -5,6 +5,7 @@
 #include <map>
 
 #include "codegen/blocks.hpp"
+#include "codegen/finish/liveness.hpp"
 #include "codegen/finish/passes.hpp"
 
 namespace pulo::codegen {
@@ -129,8 +130,8 @@ private:
         float cycles = 0;
         for (const Line& line : arm.lines) {
             const Op& op = line.op;
-            const bool is_harmless = (op.to.is_register() || op.to.is_pair()) && !op.from.fleeting &&
-                                     op.mnemonic != Mnemonic::push && op.mnemonic != Mnemonic::pop;
+            const bool is_harmless =
+                (op.to.is_register() || op.to.is_pair()) && !op.from.fleeting && !moves_stack(op.mnemonic);
             if (!is_harmless || !spares_flags(op, flag_of(block.condition) | live[block.successors[1 - edge]]))
                 return false;
             cycles += static_cast<float>(task_.prices(op).cycles);

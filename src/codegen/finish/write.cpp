@@ -1,5 +1,6 @@
 // Turns ops into the assembler's instructions, and adds the labels and jumps.
 
+#include "codegen/finish/liveness.hpp"
 #include "codegen/finish/order.hpp"
 #include "codegen/finish/passes.hpp"
 

@@ -1,4 +1,4 @@
-// Arithmetic and tests: in A, in place in any register or in memory, or on a pair.
+// Arithmetic on a byte: in A, or in place in any register or in memory.
 
 #include <algorithm>
 
@@ -6,8 +6,6 @@
 
 namespace pulo::codegen {
 namespace {
-
-constexpr Arg accumulator = Arg::of(A);
 
 std::optional<Mnemonic> accumulator_mnemonic(const Step& step) {
     switch (step.action) {
@@ -20,12 +18,6 @@ std::optional<Mnemonic> accumulator_mnemonic(const Step& step) {
         case Action::bit_xor: return Mnemonic::xor_;
         default: return std::nullopt;
     }
-}
-
-/// Adding a small number by counting.
-std::optional<Recipe> counting(int amount, int most) {
-    if (amount == 0 || std::abs(amount) > most) return std::nullopt;
-    return Recipe{amount > 0 ? Mnemonic::inc : Mnemonic::dec, std::abs(amount), {}, true};
 }
 
 std::optional<Recipe> changing_bit(Mnemonic mnemonic, int bits) {
@@ -128,7 +120,7 @@ void Patterns::with_operands(Path path, Byte x, Byte y, ThenWith then) {
     const Wish* wish = mover_.wish_after(path, y);
     const bool is_wanted = wish != nullptr && wish->need > 0.5F && !task_.routine.changes(step(), y);
     if (!is_wanted && task_.is_z80() && task_.near_slots) return;
-    for_each_register(mover_.spare_registers(path, wish, bit(H) - 1, 1), [&](Reg reg) {
+    for_each_register(mover_.spare_registers(path, wish, plain_registers, 1), [&](Reg reg) {
         mover_.load(path, reg, y,
                     [&](Path fetched) { mover_.load(fetched, A, x, [&](Path ready) { then(ready, Arg::of(reg)); }); });
     });
@@ -173,6 +165,7 @@ void Patterns::modify(Path path, const Recipe& recipe) {
                 if (!follow(free, recipe, Arg::of(reg))) return;
                 const bool may_be_djnz =
                     task_.is_z80() && reg == B && recipe.mnemonic == Mnemonic::dec && steps_.size() == 3;
+                // The test and the branch may then come almost free.
                 if (may_be_djnz && steps_[1].x == step().result && steps_[1].y.is(0))
                     free.cost -= (free.cost - ready.cost) / 2;
                 finish(free, reg, recipe.sets_zero);
@@ -232,131 +225,6 @@ void Patterns::subtract_from(Path path) {
     with_operands(path, y, x, [&](Path ready, const Arg& source) {
         modify_a(ready, y, {{Mnemonic::sub, 1, source}, {Mnemonic::cpl}, {Mnemonic::inc, 1, {}, true}});
     });
-}
-
-/// Both halves of a sum or difference at once.
-void Patterns::calculate_word(Path path) {
-    const Step& low = step();
-    const Step& high = steps_[1];
-    const bool adds = low.action == Action::add && high.action == Action::add_carry;
-    const bool subtracts = low.action == Action::subtract && task_.is_z80() &&
-                           (high.action == Action::subtract_carry || high.action == Action::less_carry);
-    if (!adds && !subtracts) return;
-    const Word x{low.x, high.x};
-    const Word y{low.y, high.y};
-    for (const Byte half : {x.low, x.high, y.low, y.high}) {
-        if (task_.routine.is_fleeting(half) || (task_.routine.is_indexed(half) && path.state.find(half) == 0)) return;
-    }
-    if (task_.routine.changes(low, x.high) || task_.routine.changes(low, y.high)) return;
-    path.covers = 2;
-    const auto is_handy = [&](Reg pair, Word value) {
-        return path[pair] == value.high || path[low_of(pair)] == value.low;
-    };
-    const auto count =
-        adds && y.is_number() && !high.gives_carry ? counting(static_cast<std::int16_t>(y.number()), 4) : std::nullopt;
-    for (const Reg pair : {H, D, B}) {
-        if (!count || (pair != H && !is_handy(pair, x))) continue;
-        mover_.load_pair(path, pair, x, [&](Path ready) {
-            const Op op{count->mnemonic, Arg::pair(pair)};
-            const std::array ops{op, op, op, op};
-            finish_word(ready, pair, std::span(ops).first(static_cast<std::size_t>(count->count)));
-        });
-    }
-    if (count && count->count < 4) return;
-
-    const auto combine = [&](Word first, Word second) {
-        mover_.load_pair(path, H, first, [&](Path half) {
-            const bool de_is_taken = mover_.is_needed(half, half[D]) || mover_.is_needed(half, half[E]);
-            for (const Reg pair : {H, D, B}) {
-                if (pair == H ? first != second
-                              : first == second || (pair == B && !de_is_taken && !is_handy(B, second)))
-                    continue;
-                mover_.load_pair(half, pair, second, [&](Path ready) {
-                    const std::array difference{Op{Mnemonic::or_, accumulator, accumulator},
-                                                Op{Mnemonic::sbc, Arg::pair(H), Arg::pair(pair)}};
-                    const std::array sum{Op{Mnemonic::add, Arg::pair(H), Arg::pair(pair)}};
-                    adds ? finish_word(ready, H, sum) : finish_word(ready, H, difference);
-                });
-            }
-        });
-    };
-    combine(x, y);
-    if (adds && x != y) combine(y, x);
-}
-
-void Patterns::finish_word(Path path, Reg pair, std::span<const Op> ops) {
-    mover_.vacate(for_result(path), low_of(pair), [&](Path half) {
-        mover_.vacate(half, pair, [&](Path free) {
-            if (!std::ranges::all_of(ops, [&](const Op& op) { return mover_.emit(free, op); })) return;
-            commit(free);
-            free.answer = Condition::c;
-            free.state.set(low_of(pair), step().result == steps_[1].result ? Byte() : step().result,
-                           step().result.exists());
-            free.state.set(pair, steps_[1].result, steps_[1].result.exists());
-            (*done_)(free);
-        });
-    });
-}
-
-/// The op leaves the test's answer in the flags, and changes no register.
-void Patterns::answer(Path path, const Op& op, Condition condition) {
-    path.locked = 0;
-    if (!mover_.emit(path, op)) return;
-    path.answer = condition;
-    commit(path);
-    (*done_)(path);
-}
-
-void Patterns::test(Path path) {
-    const Byte x = step().x;
-    const Byte y = step().y;
-    const auto compare = [&](Byte first, Byte second, Condition condition) {
-        with_operands(path, first, second, [&](Path ready, const Arg& source) {
-            answer(ready, {Mnemonic::cp, accumulator, source}, condition);
-        });
-    };
-    if (step().action == Action::equal) {
-        path.answer = Condition::z;
-        if (y.is(0) && path.zero_of == x) {
-            (*done_)(path);
-            return;
-        }
-        if (y.is(0)) {
-            mover_.load(path, A, x, [&](Path ready) {
-                answer(ready, {Mnemonic::or_, accumulator, accumulator}, Condition::z);
-            });
-            for_each_register(path.state.find(x) & ~bit(A), [&](Reg reg) {
-                if (Path up = path; mover_.emit(up, {Mnemonic::inc, Arg::of(reg)}))
-                    answer(up, {Mnemonic::dec, Arg::of(reg)}, Condition::z);
-            });
-        } else {
-            compare(x, y, Condition::z);
-        }
-        if (path[A] != x) compare(y, x, Condition::z);
-        if (y.is(1) || y.is(-1)) modify(path, *counting(y.is(1) ? -1 : 1, 1));
-    } else if (step().action == Action::less) {
-        compare(x, y, Condition::c);
-        if (path[A] != y) return;
-        path.answer = Condition::nc;
-        with_operands(path, y, x, [&](Path ready, const Arg& source) {
-            mover_.vacate(for_result(ready), A, [&](Path free) {
-                if (mover_.emit(free, {Mnemonic::scf}) && follow(free, {Mnemonic::sbc, 1, source}, accumulator))
-                    finish(free, A, false);
-            });
-        });
-    } else if (step().action == Action::less_carry) {
-        path.answer = Condition::c;
-        accumulate(path, Mnemonic::sbc, x, y);
-    } else {
-        mover_.read(path, x, false, [&](Path ready, const Arg& source) {
-            answer(ready, {Mnemonic::bit, source, Arg::of(y)}, Condition::nz);
-        });
-        mover_.load(path, A, x, [&](Path ready) {
-            answer(ready, {Mnemonic::bit, accumulator, Arg::of(y)}, Condition::nz);
-        });
-        path.answer = Condition::c;
-        if (y.is(0) || y.is(7)) modify_a(path, x, {{y.is(0) ? Mnemonic::rrca : Mnemonic::rlca}});
-    }
 }
 
 }  // namespace pulo::codegen

@@ -57,7 +57,7 @@ void Patterns::shelter(Path path, Shelter saved, Mask rest) {
         shelter(moved, saved, rest);
     });
 
-    const Reg pair = reg >= IXH ? IXH : static_cast<Reg>(reg & ~1U);
+    const Reg pair = pair_of(reg);
     const Convention& callee = task_.surroundings.conventions[step().callee];
     if (Path pushed = path;
         (pair_bits(pair) & callee.result_mask()) == 0 && mover_.emit(pushed, {Mnemonic::push, Arg::pair(pair)})) {

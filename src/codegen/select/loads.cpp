@@ -175,14 +175,15 @@ void Mover::load_pair(Path path, Reg pair, Word value, Then then) {
 
 /// Indexed cells come first, while HL is free. Then what spoils nothing that the others want, and A last.
 std::size_t Mover::next_to_place(const Path& path, std::span<const Placing> placings) const {
+    enum Turn { indexed, at_hand, from_memory, spoils_another, into_a };
     const auto lateness = [&](const Placing& placing) {
-        if (task_.routine.is_indexed(placing.value) && path[placing.reg] != placing.value) return 0;
+        if (task_.routine.is_indexed(placing.value) && path[placing.reg] != placing.value) return indexed;
         const auto is_source = [&](const Placing& other) {
             return other.value == path[placing.reg] && path[other.reg] != other.value;
         };
-        if (std::ranges::any_of(placings, is_source)) return 4;
+        if (std::ranges::any_of(placings, is_source)) return spoils_another;
         const bool is_at_hand = placing.value.is_constant() || path.state.find(placing.value) != 0;
-        return placing.reg == A ? 5 : is_at_hand ? 2 : 3;
+        return placing.reg == A ? into_a : is_at_hand ? at_hand : from_memory;
     };
     return static_cast<std::size_t>(std::ranges::min_element(placings, {}, lateness) - placings.begin());
 }
@@ -218,8 +219,8 @@ void Mover::arrange(Path path, std::span<const Placing> placings, Then then) {
         };
         if (!best || score(done) < score(*best)) best = done;
     };
-    const Reg pair = static_cast<Reg>(next.reg & ~1U);
-    const auto partner = std::ranges::find(rest, static_cast<Reg>(next.reg ^ 1U), &Placing::reg);
+    const Reg pair = pair_of(next.reg);
+    const auto partner = std::ranges::find(rest, partner_of(next.reg), &Placing::reg);
     if (next.reg < A && partner != rest.end() && !needs_hl) {
         load_pair(path, pair, next.reg == pair ? Word{partner->value, next.value} : Word{next.value, partner->value},
                   consider);

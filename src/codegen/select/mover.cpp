@@ -135,7 +135,7 @@ void Mover::move_away(const Path& path, Reg reg, Then then) {
         ++moved.detours;
         move_to(moved, to);
     });
-    if ((spare & (bit(H) - 1)) != 0 || path.detours > 1 || wish == nullptr) return;
+    if ((spare & plain_registers) != 0 || path.detours > 1 || wish == nullptr) return;
 
     std::optional<Reg> victim;
     float least = wish->need;

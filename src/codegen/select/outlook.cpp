@@ -1,3 +1,6 @@
+// The factors here were tuned on the kernels and on real games. They only steer the search: any others would give
+// correct code too, as long as exactly the living variables have wishes.
+
 #include "codegen/select/outlook.hpp"
 
 #include <algorithm>

@@ -18,32 +18,11 @@ void Patterns::expand(Path path, std::span<const Step> steps, const Then& done) 
         case Action::store: store(path); break;
         case Action::truth: truth(path); break;
         case Action::call: call(path); break;
-        case Action::save:
-            mover_.load(path, A, step().x, [&](Path ready) {
-                if (mover_.emit(ready, {Mnemonic::push, Arg::pair(A)})) done(ready);
-            });
-            break;
-        case Action::restore:
-            mover_.vacate(for_result(path), A, [&](Path free) {
-                free.zero_of = {};
-                if (mover_.emit(free, {Mnemonic::pop, Arg::pair(A)})) finish(free, A, false);
-            });
-            break;
+        case Action::save: save(path); break;
+        case Action::restore: restore(path); break;
         case Action::jump: done(path); break;
         case Action::branch: branch(path, 0); break;
-        case Action::table:
-            mover_.load(path, A, step().x, [&](Path ready) {
-                ready.locked |= pair_bits(H);
-                mover_.vacate(for_result(ready), A, [&](Path one) {
-                    mover_.vacate(one, H, [&](Path two) {
-                        mover_.vacate(two, L, [&](Path free) {
-                            for (const Reg lost : {A, H, L}) free.state.clear(lost);
-                            done(free);
-                        });
-                    });
-                });
-            });
-            break;
+        case Action::table: jump_by_table(path); break;
         case Action::leave: leave(path); break;
         case Action::leave_answer: leave_with_answer(path); break;
         default: is_test(action) ? test(path) : calculate(path);
@@ -90,7 +69,7 @@ void Patterns::copy(Path path) {
         return;
     }
     const Mask targets = targets_for(path, result, 2);
-    const bool suits_slot = wish != nullptr && (wish->need < 0.6F || (targets & (bit(H) - 1)) == 0);
+    const bool suits_slot = wish != nullptr && (wish->need < 0.6F || (targets & plain_registers) == 0);
     mover_.read(path, value, true, [&](Path ready, const Arg& source) {
         ready = for_result(ready);
         const Mask own = source.is_register() ? path.state.find(value) : 0;
@@ -124,7 +103,7 @@ void Patterns::store(Path path) {
     if (is_indexed && address.high != value) tried &= ~bit(H);
     if (value.is_constant() && !step().result.exists()) store_from(path, Arg::of(value));
     if (tried == 0 && is_indexed && !value.is_constant()) {
-        tried = mover_.spare_registers(path, mover_.wish_after(path, value), bit(H) - 1, 1);
+        tried = mover_.spare_registers(path, mover_.wish_after(path, value), plain_registers, 1);
     }
     for_each_register(tried | bit(A), [&](Reg reg) {
         mover_.load(path, reg, value, [&](Path ready) { store_from(ready, Arg::of(reg)); });
@@ -211,6 +190,34 @@ void Patterns::truth(Path path) {
     });
 }
 
+void Patterns::save(const Path& path) {
+    mover_.load(path, A, step().x, [&](Path ready) {
+        if (mover_.emit(ready, {Mnemonic::push, Arg::pair(A)})) (*done_)(ready);
+    });
+}
+
+void Patterns::restore(const Path& path) {
+    mover_.vacate(for_result(path), A, [&](Path free) {
+        free.zero_of = {};
+        if (mover_.emit(free, {Mnemonic::pop, Arg::pair(A)})) finish(free, A, false);
+    });
+}
+
+/// Only makes ready: the jump is written with the block's exit.
+void Patterns::jump_by_table(const Path& path) {
+    mover_.load(path, A, step().x, [&](Path ready) {
+        ready.locked |= pair_bits(H);
+        mover_.vacate(for_result(ready), A, [&](Path one) {
+            mover_.vacate(one, H, [&](Path two) {
+                mover_.vacate(two, L, [&](Path free) {
+                    for (const Reg lost : {A, H, L}) free.state.clear(lost);
+                    (*done_)(free);
+                });
+            });
+        });
+    });
+}
+
 /// What the next blocks much want may be loaded here, which saves a block on the edge.
 void Patterns::branch(Path path, Mask tried) {
     (*done_)(path);
@@ -229,6 +236,7 @@ void Patterns::leave(Path path) {
     if (const std::optional<Condition> yes = task_.convention.answer) {
         const Condition wanted = step().x.is(0) ? opposite(*yes) : *yes;
         const Arg a = Arg::of(A);
+        // In the order of the conditions: nz, z, nc, c.
         const std::array<Op, 4> setters{
             {{Mnemonic::or_, a, Arg::of(Byte::of(1))}, {Mnemonic::cp, a, a}, {Mnemonic::or_, a, a}, {Mnemonic::scf}}};
         if (mover_.emit(path, setters[index(wanted)])) (*done_)(path);

@@ -1,6 +1,8 @@
 // The ways to do each step.
 #pragma once
 
+#include <cstdlib>
+
 #include "codegen/select/mover.hpp"
 
 namespace pulo::codegen {
@@ -13,6 +15,14 @@ struct Recipe {
     bool sets_zero = false;  ///< the zero flag then tells of the result
     std::optional<Condition> guard;
 };
+
+constexpr Arg accumulator = Arg::of(A);
+
+/// Adding a small number by counting.
+inline std::optional<Recipe> counting(int amount, int most) {
+    if (amount == 0 || std::abs(amount) > most) return std::nullopt;
+    return Recipe{amount > 0 ? Mnemonic::inc : Mnemonic::dec, std::abs(amount), {}, true};
+}
 
 class Patterns {
 public:
@@ -31,6 +41,9 @@ private:
     void store_from(Path path, const Arg& source);
     void store_word(Path path);
     void truth(Path path);
+    void save(const Path& path);
+    void restore(const Path& path);
+    void jump_by_table(const Path& path);
     void branch(Path path, Mask tried);
     void leave(Path path);
     void leave_with_answer(Path path);
@@ -45,10 +58,21 @@ private:
     void modify_a(Path path, Byte x, std::initializer_list<Recipe> recipes);
     void rotate(Path path);
     void subtract_from(Path path);
+
+    // words.cpp
     void calculate_word(Path path);
+    void count_word(const Path& path, Word x, const Recipe& count);
+    void combine_words(const Path& path, Mnemonic mnemonic, Word x, Word y);
     void finish_word(Path path, Reg pair, std::span<const Op> ops);
+
+    // tests.cpp
     void test(Path path);
     void answer(Path path, const Op& op, Condition condition);
+    void compare(const Path& path, Byte x, Byte y, Condition condition);
+    void test_zero(Path path);
+    void test_equal(Path path);
+    void test_less(Path path);
+    void test_bit(Path path);
 
     // calls.cpp
     struct Shelter;

@@ -13,6 +13,7 @@
 namespace pulo::codegen {
 namespace {
 
+// How many paths, entries and exits each kind of round keeps.
 Round glance(Region region) { return {std::move(region), 1, 1, 1}; }
 Round trial(Region region) { return {std::move(region), 3, 2, 2}; }
 Round polish(Region region) { return {std::move(region), 12, 4, 3}; }

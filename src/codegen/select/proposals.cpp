@@ -65,10 +65,11 @@ const Wish& Proposer::any_wish() {
 State Proposer::varied(State state) {
     if (outlook_.wishes().empty()) return state;
     const State before = state;
-    for (int tries = 0; tries < 8 && (state == before || roll(dice_) < 0.3F); ++tries) {
+    constexpr int most_changes = 8;
+    for (int tries = 0; tries < most_changes && (state == before || roll(dice_) < 0.3F); ++tries) {
         const float kind = roll(dice_);
         Reg reg = any_register();
-        if (kind < 0.5F) {
+        if (kind < 0.5F) {  // brings a value in
             const Wish& wish = any_wish();
             const auto* const favourite = std::ranges::max_element(wish.in);
             if (*favourite > roll(dice_) + 0.1F)
@@ -81,12 +82,12 @@ State Proposer::varied(State state) {
             state.clear(reg);
         } else if (kind < 0.85F) {
             state.exchange(reg, any_register());
-        } else if (kind < 0.93F) {
-            const auto pair = static_cast<Reg>(reg % A & ~1U);
+        } else if (kind < 0.93F) {  // swaps two pairs
+            const Reg pair = pair_of(static_cast<Reg>(reg % A));
             const auto other = static_cast<Reg>((pair + 2) % A);
             state.exchange(pair, other);
             state.exchange(low_of(pair), low_of(other));
-        } else {
+        } else {  // has a variable in its slot as well
             state.dirty &= ~state.find(state.holds[reg]);
         }
     }

@@ -74,6 +74,7 @@ Byte Builder::add(Byte x, Byte y) {
 
 Byte Builder::subtract(Byte x, Byte y) {
     if (y.is_number()) return add(x, Byte::of(-y.number()));
+    if (x.is(0xFF)) return bitwise(Action::bit_xor, y, x);
     return x == y ? zero : shared(Action::subtract, x, y, 0xFF);
 }
 
@@ -147,6 +148,7 @@ Word Builder::add(Word x, Word y) {
 
 Word Builder::subtract(Word x, Word y) {
     if (y.is_number()) return add(x, Word::of(-y.number()));
+    if (x == Word::of(0xFFFF)) return {subtract(x.low, y.low), subtract(x.high, y.high)};
     if (y.low.is(0)) return {x.low, subtract(x.high, y.high)};
     const Byte low = emit(Action::subtract, x.low, y.low, true);
     return {low, x.high == y.high ? emit(Action::carry_mask, {}) : emit(Action::subtract_carry, x.high, y.high)};
@@ -261,8 +263,23 @@ Byte Builder::less(Word x, Word y, bool negated) {
     if (y == Word::of(1)) return equal(x, Word::of(0), negated);
     if (x.high == y.high) return test(Action::less, x.low, y.low, negated);
     if (y.low.is(0)) return less({x.high, zero}, {y.high, zero}, negated);
+    if (y.is_number() && std::has_single_bit(static_cast<unsigned>(y.number())))
+        return equal(bitwise(Action::bit_or, mask(x.low, -y.number()), x.high), zero, negated);
     emit(Action::subtract, x.low, y.low, true);
     return test(Action::less_carry, x.high, y.high, negated);
+}
+
+/// Takes the top bytes of x - y, of x and of y. The last step has left the borrow in the carry.
+Byte Builder::less_by_signs(Byte difference, Byte x, Byte y, bool negated) {
+    const auto sign = [&](Byte value) { return test(Action::bit_set, value, Byte::of(7), negated); };
+    // If y's sign is known, either x's sign settles it, or the two are alike and the difference cannot overflow.
+    if (ones(y) < sign_bit) return sign(bitwise(Action::bit_or, difference, x));
+    if (y.is_number()) return sign(bitwise(Action::bit_and, difference, x));
+    // The answer is the borrow, turned round once for each operand that is negative.
+    Byte borrow = emit(Action::shift_right_carry, difference);
+    if (x.is_number()) negated ^= x.number() >= sign_bit;
+    if (!x.is_number() && ones(x) >= sign_bit) borrow = bitwise(Action::bit_xor, borrow, x);
+    return sign(bitwise(Action::bit_xor, borrow, y));
 }
 
 Byte Builder::less_signed(Word x, Word y, bool is_word, bool negated) {
@@ -277,15 +294,9 @@ Byte Builder::less_signed(Word x, Word y, bool is_word, bool negated) {
     if (y == Word::of(0)) return equal(mask(x_top, sign_bit), zero, !negated);
     if (is_word ? !x.low.is(0) && !y.low.is(0) && x.high != y.high : !x_top.is_number() && !y_top.is_number()) {
         if (x.is_number() && x.number() != 0x7FFF) return less_signed(y, Word::of(x.number() + 1), true, !negated);
-        // The answer is the borrow, turned round once for each operand that is negative.
-        Byte borrow = emit(Action::subtract, x.low, y.low, true);
-        if (is_word) borrow = emit(Action::subtract_carry, x.high, y.high, true);
-        borrow = emit(Action::shift_right_carry, borrow);
-        for (const Byte top : {x_top, y_top}) {
-            if (top.is_number()) negated ^= top.number() >= sign_bit;
-            if (!top.is_number() && ones(top) >= sign_bit) borrow = bitwise(Action::bit_xor, borrow, top);
-        }
-        return test(Action::bit_set, borrow, Byte::of(7), negated);
+        Byte difference = emit(Action::subtract, x.low, y.low, true);
+        if (is_word) difference = emit(Action::subtract_carry, x.high, y.high, true);
+        return less_by_signs(difference, x_top, y_top, negated);
     }
     y_top = bitwise(Action::bit_xor, y_top, Byte::of(sign_bit));
     x_top = bitwise(Action::bit_xor, x_top, Byte::of(sign_bit));

@@ -89,6 +89,7 @@ private:
     Byte sign_of(Byte x);
     Byte test(Action action, Byte x, Byte y, bool negated);
     Byte equal(Byte x, Byte y, bool negated);
+    Byte less_by_signs(Byte difference, Byte x, Byte y, bool negated);
 
     Routine& routine_;
     std::size_t block_ = 0;

@@ -17,7 +17,7 @@ Word Values::plain(ir::ValueId value) {
     if (instruction.op == ir::Op::constant) return Word::of(instruction.number);
     if (instruction.op == ir::Op::parameter) return parameters_[instruction.number];
     if (instruction.op == ir::Op::address)
-        return layout_.address(layout_.row_of({instruction.global}), instruction.number);
+        return layout_.any_address(layout_.row_of({instruction.global}), instruction.number);
     if (biases_[value] == nullptr) return kept_[value];
     const Word bias = bias_of(layout_, *biases_[value], 0);
     return instruction.type == ir::Type::word ? build_.subtract(kept_[value], bias)
