@@ -63,7 +63,12 @@ char32_t with_accent(char32_t letter, char32_t mark) {
 
 bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
 
-bool is_control(char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); }
+/// Also the codes that end a line, or turn the direction of writing.
+bool is_control(char32_t c) {
+    constexpr auto stretches = std::to_array<std::pair<char32_t, char32_t>>(
+        {{0, 0x1F}, {0x7F, 0x9F}, {0x61C, 0x61C}, {0x200E, 0x200F}, {0x2028, 0x202E}, {0x2066, 0x2069}});
+    return std::any_of(stretches.begin(), stretches.end(), [c](auto it) { return c >= it.first && c <= it.second; });
+}
 
 }  // namespace
 

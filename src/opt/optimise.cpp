@@ -10,6 +10,8 @@ namespace {
 constexpr int most_light_rounds = 2;
 constexpr int most_full_rounds = 8;
 constexpr int whole_program_rounds = 2;
+/// Several times what any machine holds.
+constexpr std::size_t most_instructions = 150'000;
 
 /// Runs some passes on every function, and cleans up after each that changes it.
 void improve(Context& context, std::initializer_list<FunctionPass> passes) {
@@ -43,7 +45,21 @@ void finish(Context& context) {
     }
 }
 
+bool is_huge(const Module& module) {
+    std::size_t instructions = 0;
+    for (const Function& function : module.functions) {
+        for (const Block& block : function.blocks) instructions += block.code.size();
+    }
+    return instructions > most_instructions;
+}
+
 void optimise_fully(Context& context) {
+    // What the cheap passes cannot bring down to size is left for the code generator to refuse.
+    if (is_huge(context.module)) {
+        improve(context, {simplify, tidy_blocks});
+        prune(context);
+        if (is_huge(context.module)) return;
+    }
     for (int round = 0; round < whole_program_rounds; ++round) {
         shrink_program(context);
         improve(context, {remove_idle_loops});

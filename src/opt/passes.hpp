@@ -31,6 +31,9 @@ struct Context {
     ir::CallGraph calls;
     ir::ModuleEffects effects;  ///< may overstate, since passes only take effects away
 
+    /// The blocks that `thread_jumps` may still copy, since a row of n tests of one value would take n * n of them.
+    mutable std::size_t copies_left = 20'000;
+
     /// Brings `calls` and `effects` up to date.
     void analyse();
 };

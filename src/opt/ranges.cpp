@@ -22,6 +22,7 @@ constexpr int growths_before_widening = 3;
 constexpr int growths_with_hints = 12;
 /// How many branches deep a store is followed, in the hope that it is overwritten.
 constexpr int escape_depth = 3;
+constexpr auto no_block = static_cast<BlockId>(0xFFFFFFFF);
 
 struct Growth {
     int count = 0;
@@ -186,10 +187,12 @@ private:
             if (it.op == Op::parameter) ranges.values[value] = states_[id].parameters[it.number].range;
         }
         ranges.reached.insert(BlockId::entry);
-        for (bool again = true; again;) {
-            again = false;
-            for (const BlockId block : function.blocks.ids()) {
-                if (ranges.reached.contains(block)) again |= update_block(id, block);
+        // Each sweep starts at the first loop that the last one changed, so a row of loops is not gone over for each.
+        for (BlockId start = BlockId::entry; start != no_block;) {
+            for (std::size_t number = index(std::exchange(start, no_block)); number < function.blocks.size();
+                 ++number) {
+                const auto block = static_cast<BlockId>(number);
+                if (ranges.reached.contains(block)) start = std::min(start, update_block(id, block));
             }
         }
         // Only now, since a store is judged by tests that come after it.
@@ -200,8 +203,8 @@ private:
         }
     }
 
-    /// True if it has changed a block that comes earlier.
-    bool update_block(FunctionId id, BlockId block) {
+    /// Gives the first block that it has changed along an edge that goes back, or `no_block`.
+    BlockId update_block(FunctionId id, BlockId block) {
         const Function& function = module_.functions[id];
         FunctionRanges& ranges = found_[index(id)];
         for (const ValueId value : function.blocks[block].code) {
@@ -213,14 +216,15 @@ private:
         const Instruction& last = ir::terminator(function, block);
         const std::vector<BlockId>& exits = function.blocks[block].successors;
         const Range key = exits.size() > 1 ? ranges.at(last.operands[0], {block}) : Range();
-        bool again = false;
+        BlockId changed = no_block;
         for (std::size_t edge = 0; edge < exits.size(); ++edge) {
             if (exits.size() > 1 && !can_take(function, block, edge, key)) continue;
-            again |= cross(id, block, exits[edge]) && exits[edge] <= block;
+            if (cross(id, block, exits[edge])) changed = std::min(changed, exits[edge]);
         }
-        return again;
+        return changed;
     }
 
+    /// True if the edge goes back, and has made a range grow.
     bool cross(FunctionId id, BlockId from, BlockId to) {
         const Function& function = module_.functions[id];
         FunctionRanges& ranges = found_[index(id)];

@@ -13,17 +13,11 @@ namespace {
 
 constexpr std::size_t most_instructions_copied = 12;
 constexpr std::size_t most_facts = 6;
-/// How many tests in a row one edge is sent past, in one run. Without a bound, n tests of a value take n * n copies.
-constexpr int most_light_hops = 4;
-constexpr int most_full_hops = 64;
 
 class Threader {
 public:
-    Threader(Function& function, int most_hops)
-        : function_(function),
-          duplicator_(function),
-          facts_(function.blocks.size()),
-          hops_left_(function.blocks.size(), most_hops) {}
+    Threader(Function& function, const Context& context)
+        : function_(function), context_(context), duplicator_(function), facts_(function.blocks.size()) {}
 
     bool run() {
         for (const BlockId block : function_.blocks.ids()) {
@@ -84,11 +78,11 @@ private:
             const std::vector<BlockId>& sources = function_.blocks[block].predecessors;
             BlockId own = block;
             if (std::count(sources.begin(), sources.end(), from) != std::ssize(sources)) {
-                if (hops_left_[from] == 0) continue;
+                if (context_.copies_left == 0) continue;
                 if (entry.edge ? entry.lasting_size > 0 : !brings_comparison(block, from)) continue;
+                --context_.copies_left;
                 own = duplicator_.copy_for(block, from);
                 facts_.add(std::move(facts));
-                hops_left_.add(hops_left_[from] - 1);
             }
             if (entry.edge) ir::keep_only_edge(function_, own, *entry.edge);
             folded_ |= entry.edge.has_value();
@@ -106,9 +100,9 @@ private:
     }
 
     Function& function_;
+    const Context& context_;
     Duplicator duplicator_;
     Table<BlockId, std::vector<Fact>> facts_;  ///< at each block's start
-    Table<BlockId, int> hops_left_;
     std::size_t first_copy_ = facts_.size();
     IdSet<BlockId> headers_;
     bool folded_ = false;
@@ -116,8 +110,6 @@ private:
 
 }  // namespace
 
-bool thread_jumps(Function& function, const Context& context) {
-    return Threader(function, context.level == Level::light ? most_light_hops : most_full_hops).run();
-}
+bool thread_jumps(Function& function, const Context& context) { return Threader(function, context).run(); }
 
 }  // namespace pulo::opt
