@@ -86,7 +86,7 @@ std::string zsh_quoted(std::string_view text) { return escaped(text, "\"$`\\", "
 
 /// As `_arguments` takes it.
 std::string zsh_specification(const Option& option, const std::string& spelling) {
-    const std::string value = takes_path(option) ? ": :_files" : fmt::format(": :({})", fmt::join(option.choices, " "));
+    std::string value = takes_path(option) ? ": :_files" : fmt::format(": :({})", fmt::join(option.choices, " "));
     if (!is_named(option)) return value;
     const bool takes_equals = takes_value(option) && spelling.starts_with("--");
     return fmt::format("{}{}{}[{}]{}", is_repeatable(option) ? "*" : "", spelling, takes_equals ? "=" : "",

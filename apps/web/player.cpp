@@ -31,6 +31,7 @@ public:
     /// False if the saved values are damaged.
     bool start(std::string_view saved) {
         runtime::load_saved(session_.machine(), saved);
+        loaded_ = saved;
         saved_ = runtime::write_saved(session_.machine());
         session_.start();
         return saved.empty() || runtime::parse_saved(saved).has_value();
@@ -45,9 +46,10 @@ public:
     void pass_time(double seconds) {
         frames_due_ = std::min(frames_due_ + seconds * runtime::frames_per_second(program_),
                                most_frames_at_once + starting_phase);
-        if (frames_due_ < 1 || session_.has_ended()) return;
+        if (frames_due_ < 1 || has_shown_the_end_) return;
         for (; frames_due_ >= 1; frames_due_ -= 1) run_frame();
         present();
+        has_shown_the_end_ = session_.has_ended();
     }
 
     runtime::Session& session() { return session_; }
@@ -76,7 +78,10 @@ private:
         if (!session_.sound().empty()) play_sound(session_.sound().data(), session_.sound().size());
         session_.sound().clear();
         std::string saved = runtime::write_saved(session_.machine());
-        if (saved != saved_) store_saved(saved.data(), saved.size());
+        if (saved != saved_) {
+            const std::string text = runtime::updated_save(loaded_, saved);
+            store_saved(text.data(), text.size());
+        }
         saved_ = std::move(saved);
         if (session_.clock().stop == vm::Stop::fault) {
             const std::string& message = session_.machine().fault().message;
@@ -86,8 +91,10 @@ private:
 
     vm::Program program_;
     runtime::Session session_;
+    std::string loaded_;
     std::string saved_;
     double frames_due_ = starting_phase;
+    bool has_shown_the_end_ = false;
     std::optional<std::uint64_t> step_;
     input::Keyboard keyboard_;
     Keys buttons_ = 0;

@@ -16,10 +16,10 @@ public:
     const std::string& path() const { return path_; }
 
     /// What to give to a new `Play`: empty if there is no save. A damaged one is renamed, with a warning, and counts
-    /// as none. After a failure, do not `store`.
+    /// as none.
     Outcome<std::string> load() const;
 
-    /// Takes `Play::saved()`, and replaces the file in one move.
+    /// Takes `Play::saved()`, and replaces the file in one move. Variables that the game no longer has stay in it.
     Outcome<Done> store(const std::string& saved) const;
 
 private:

@@ -38,7 +38,7 @@ Outcome<std::string> SaveFile::load() const {
     std::error_code error;
     const std::filesystem::path path = api::to_path(path_);
     const std::uintmax_t size = std::filesystem::file_size(path, error);
-    if (error == std::errc::no_such_file_or_directory) return {""};
+    if (error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory) return {""};
     if (!error && size <= api::largest_file) {
         Result<std::string> text = api::read_whole_file(path);
         if (!text) return api::refuse("cannot read the save '{}': {}", path_, text.error());
@@ -52,9 +52,16 @@ Outcome<std::string> SaveFile::load() const {
     }
     return {"",
             api::plain_message(Severity::warning, "the game's save is damaged, or from a newer Pulo; it is kept as '" +
-                                                      api::to_text(aside) + "', and the game starts afresh")};
+                                                      api::to_text(aside) + "'")};
 }
 
-Outcome<Done> SaveFile::store(const std::string& saved) const { return write_files({{path_, saved}}); }
+Outcome<Done> SaveFile::store(const std::string& saved) const {
+    const Outcome<std::string> older = load();
+    if (!older) return api::Refusal{older.messages};
+    const std::string text = runtime::updated_save(*older, saved);
+    Outcome<Done> written = text.empty() ? Outcome<Done>{Done()} : write_files({{path_, text}});
+    written.messages.insert(0, older.messages);
+    return written;
+}
 
 }  // namespace pulo

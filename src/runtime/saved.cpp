@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 namespace pulo::runtime {
 namespace {
@@ -9,6 +10,17 @@ namespace {
 constexpr std::string_view save_heading = "pulo save 1\n";
 
 std::string check_line(std::string_view text) { return "check " + std::to_string(stable_hash(text)) + "\n"; }
+
+std::string text_of(const std::vector<SavedVariable>& variables) {
+    if (variables.empty()) return "";
+    std::string text(save_heading);
+    for (const SavedVariable& variable : variables) {
+        text += variable.name;
+        for (const std::uint16_t value : variable.values) text += ' ' + std::to_string(value);
+        text += '\n';
+    }
+    return text + check_line(text);
+}
 
 /// Takes from the front of `text` all that is before the separator, and the separator.
 std::string_view take_until(std::string_view& text, char separator) {
@@ -37,16 +49,24 @@ std::uint32_t stable_hash(std::string_view text) {
 }
 
 std::string write_saved(const vm::Machine& machine) {
-    std::string text;
+    std::vector<SavedVariable> variables;
     for (const vm::Variable& variable : machine.program().variables) {
         if (!variable.saved) continue;
-        text += variable.name;
-        for (std::size_t at = 0; at < variable.length; ++at) text += ' ' + std::to_string(machine.read(variable, at));
-        text += '\n';
+        variables.push_back({variable.name});
+        for (std::size_t at = 0; at < variable.length; ++at)
+            variables.back().values.push_back(machine.read(variable, at));
     }
-    if (text.empty()) return text;
-    text.insert(0, save_heading);
-    return text + check_line(text);
+    return text_of(variables);
+}
+
+std::string updated_save(std::string_view older, std::string_view newer) {
+    std::vector<SavedVariable> variables = parse_saved(newer).value_or(std::vector<SavedVariable>());
+    std::set<std::string> names;
+    for (const SavedVariable& variable : variables) names.insert(variable.name);
+    for (SavedVariable& variable : parse_saved(older).value_or(std::vector<SavedVariable>())) {
+        if (!names.contains(variable.name)) variables.push_back(std::move(variable));
+    }
+    return text_of(variables);
 }
 
 std::optional<std::vector<SavedVariable>> parse_saved(std::string_view text) {

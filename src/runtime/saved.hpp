@@ -26,6 +26,9 @@ struct SavedVariable {
 /// Empty if the game has no saved variables.
 std::string write_saved(const vm::Machine& machine);
 
+/// The newer save, and those variables of the older that it lacks: an edit may have taken them out only for a while.
+std::string updated_save(std::string_view older, std::string_view newer);
+
 /// Gives nothing if the text is damaged, or of another version.
 std::optional<std::vector<SavedVariable>> parse_saved(std::string_view text);
 

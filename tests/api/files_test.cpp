@@ -138,6 +138,16 @@ TEST(Saves, AreSetAsideWhenDamaged) {
     }
 }
 
+TEST(Saves, KeepAVariableThatAnEditTookOutForAWhile) {
+    const Scratch scratch;
+    const SaveFile file(scratch.folder(), "game.pulo");
+    const std::string both = "saved var best = 0\nsaved var plays = 0\n";
+    ASSERT_TRUE(file.store(Play(game_of(both + "function main() { best = 500 }")).saved()));
+    ASSERT_TRUE(file.store(Play(game_of("saved var plays = 0\nfunction main() { plays = 2 }")).saved()));
+    const Play later(game_of(both + "function main() {}"), *file.load());
+    EXPECT_EQ(later.read("best")->text + " " + later.read("plays")->text, "500 2");
+}
+
 /// Plays a GIF back.
 struct Film {
     explicit Film(const std::string& bytes) {

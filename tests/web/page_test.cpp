@@ -175,6 +175,12 @@ TEST_F(Web, GivesEachTickAFrameEvenIfItNeverWaits) {
                 testing::HasSubstr("ticks 3\n"));
 }
 
+TEST_F(Web, ShowsAFaultEvenBeforeTheFirstTick) {
+    open(build_page(support::source_of(support::meadow + "on start { counts[score + 3] = 1 }")));
+    EXPECT_THAT(browser.evaluate("probe.show(2), document.querySelector('#notice').textContent").get<std::string>(),
+                testing::StartsWith("The game has stopped"));
+}
+
 TEST_F(Web, TypesTheLetterOnTheKeyIntoAnMpagdGame) {
     const std::filesystem::path page = build_page(support::source_of(support::waiting_room, "room.agd"));
     const auto after_typing = [&](const char* code, const char* letter) {
