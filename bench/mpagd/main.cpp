@@ -12,7 +12,8 @@ int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape): a
     app.add_option("--keys", request.keys, "A .keys file to play")->check(CLI::ExistingFile);
     app.add_option("--ticks", request.ticks, "How long to play each game")->check(CLI::PositiveNumber);
     app.add_option("--every", request.every, "Take every Nth game")->check(CLI::PositiveNumber);
-    app.add_option("--profile", request.profile, "Show where the time goes")->check(CLI::IsMember({"tick", "room"}));
+    app.add_option("--profile", request.profile, "Show where the time goes")
+        ->check(CLI::IsMember({"tick", "worst", "room"}));
     CLI11_PARSE(app, count, arguments);
     return pulo::bench::report(request);
 }

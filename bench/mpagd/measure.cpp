@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <numeric>
 
 #include "pulo/build.hpp"
 #include "pulo/play.hpp"
@@ -16,6 +15,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr char ordinary_tick = '.';
+constexpr char room_tick = 'r';
 constexpr std::uint64_t most_ordinary_frames = 4;
 
 double milliseconds_since(Clock::time_point start) {
@@ -27,10 +28,6 @@ std::string first_error(const std::string& messages) {
     return rest.substr(0, rest.find('\n'));
 }
 
-double mean(const std::vector<double>& values) {
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
 /// The trace has the screen's checksum on every fiftieth tick.
 bool screens_agree(const Play& play, const support::Spectrum& spectrum) {
     const std::string line = play.trace();
@@ -38,32 +35,44 @@ bool screens_agree(const Play& play, const support::Spectrum& spectrum) {
     return line.ends_with(fmt::format("{:08x}", crc32(0, spectrum.screen().data(), support::Spectrum::screen_size)));
 }
 
-/// Gives the busy T-states of the ticks of each kind.
-Result<std::map<char, std::vector<double>>> play_tape(const Trial& trial, Play& play, support::Spectrum& spectrum,
-                                                      Figures& profile) {
-    const auto is_profiled = [&](std::size_t tick) {
-        return trial.profiled_kind != 0 && tick < trial.ticks &&
-               (tick >= trial.kinds.size() || trial.kinds[tick] == trial.profiled_kind);
-    };
-    std::map<char, std::vector<double>> busy;
+struct Tick {
+    char kind = ordinary_tick;
+    double busy = 0;  ///< T-states
+    Figures profile;  ///< likewise, by symbol
+};
+
+Result<std::vector<Tick>> play_tape(const Trial& trial, Play& play, support::Spectrum& spectrum) {
+    std::vector<Tick> ticks;
     if (!spectrum.run_tick()) return failure("the tape never starts: " + spectrum.whereabouts());
     while (play.status() == Status::waiting) play.advance(0);
-    for (std::size_t tick = 0; tick < trial.ticks; ++tick) {
-        if (!screens_agree(play, spectrum)) return failure(fmt::format("the screens differ at tick {}", tick));
-        if (is_profiled(tick) && (tick == 0 || !is_profiled(tick - 1))) spectrum.start_profile();
+    for (std::size_t number = 0; number < trial.ticks; ++number) {
+        if (!screens_agree(play, spectrum)) return failure(fmt::format("the screens differ at tick {}", number));
+        if (!trial.profiled.empty()) spectrum.start_profile();
         const support::Counters before = spectrum.counters();
-        if (!spectrum.run_tick(trial.keys.at(tick)) || play.step(trial.keys.at(tick)) != Status::at_tick) {
-            return failure(fmt::format("tick {} never ends: {}", tick, spectrum.whereabouts()));
+        if (!spectrum.run_tick(trial.keys.at(number)) || play.step(trial.keys.at(number)) != Status::at_tick) {
+            return failure(fmt::format("tick {} never ends: {}", number, spectrum.whereabouts()));
         }
         const support::Counters spent = spectrum.counters() - before;
         const char guess = spent.frames <= most_ordinary_frames ? ordinary_tick : ' ';
-        busy[tick < trial.kinds.size() ? trial.kinds[tick] : guess].push_back(static_cast<double>(spent.busy));
-        if (!is_profiled(tick) || is_profiled(tick + 1)) continue;
-        for (const auto& [symbol, cycles] : spectrum.profile()) profile[symbol] += static_cast<double>(cycles);
+        ticks.push_back({number < trial.kinds.size() ? trial.kinds[number] : guess, static_cast<double>(spent.busy)});
+        if (trial.profiled.empty()) continue;
+        for (const auto& [symbol, cycles] : spectrum.profile())
+            ticks.back().profile[symbol] = static_cast<double>(cycles);
     }
-    for (auto& [symbol, cycles] : profile)
-        cycles /= std::max(1.0, static_cast<double>(busy[trial.profiled_kind].size()));
-    return busy;
+    return ticks;
+}
+
+/// The ticks that each figure is the mean of.
+std::map<std::string, std::vector<const Tick*>> ticks_by_figure(const std::vector<Tick>& ticks) {
+    std::map<std::string, std::vector<const Tick*>> groups;
+    for (const Tick& tick : ticks) {
+        if (tick.kind == room_tick) groups["room"].push_back(&tick);
+        if (tick.kind != ordinary_tick) continue;
+        groups["tick"].push_back(&tick);
+        std::vector<const Tick*>& worst = groups["worst"];
+        if (worst.empty() || tick.busy > worst[0]->busy) worst = {&tick};
+    }
+    return groups;
 }
 
 /// The time that the VM takes to play the keys, over the time that the emulator takes to play them on the tape.
@@ -98,16 +107,18 @@ Result<Measurement> measure(const Trial& trial) {
     if (!plain || !tape) return failure(first_error(plain.messages + tape.messages));
 
     support::Spectrum spectrum(as_bytes(tape->file), support::parse_symbols(tape->symbols));
-    auto busy = play_tape(trial, play, spectrum, result.profile);
-    if (!busy) return failure(busy.error());
+    const Result<std::vector<Tick>> ticks = play_tape(trial, play, spectrum);
+    if (!ticks) return failure(ticks.error());
     result.figures["vm"] = vm_over_emulator(trial, *tape);
     const std::size_t real_waits = plain->file.size() - std::min(plain->file.size(), tape->file.size());
     result.figures["bytes"] = static_cast<double>(spectrum.footprint() + real_waits);
-    if (const std::vector<double>& ticks = (*busy)[ordinary_tick]; !ticks.empty()) {
-        result.figures["tick"] = mean(ticks);
-        result.figures["worst"] = *std::max_element(ticks.begin(), ticks.end());
+    for (const auto& [figure, group] : ticks_by_figure(*ticks)) {
+        for (const Tick* tick : group) {
+            result.figures[figure] += tick->busy / static_cast<double>(group.size());
+            if (figure != trial.profiled) continue;
+            for (const auto& [symbol, cycles] : tick->profile) result.profile[symbol] += cycles;
+        }
     }
-    if (const std::vector<double>& ticks = (*busy)[room_tick]; !ticks.empty()) result.figures["room"] = mean(ticks);
     return result;
 }
 

@@ -142,9 +142,8 @@ int report(const Request& request) {
     std::vector<Measurement> games;
     fmt::print("game\tbytes\ttick\tworst\troom\tvm\tstart_ms\tbuild_ms\n");
     for (const std::string& name : names) {
-        Trial trial{request.folder + "/" + name, *keys, request.ticks,
-                    kinds.contains(name) ? kinds.at(name).back() : ""};
-        if (!request.profile.empty()) trial.profiled_kind = request.profile == "room" ? room_tick : ordinary_tick;
+        const Trial trial{request.folder + "/" + name, *keys, request.ticks,
+                          kinds.contains(name) ? kinds.at(name).back() : "", request.profile};
         Result<Measurement> game = measure(trial);
         if (!game) {
             fmt::print("{}\tfailed: {}\n", name, game.error());
@@ -159,7 +158,7 @@ int report(const Request& request) {
     }
     print_row(fmt::format("geometric mean of {} of {}", games.size(), names.size()), geometric_means(games));
     if (!request.profile.empty()) print_profile(games);
-    return games.empty() ? 1 : 0;
+    return games.empty() || games.size() < names.size() ? 1 : 0;
 }
 
 }  // namespace pulo::bench

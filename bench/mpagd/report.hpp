@@ -12,7 +12,7 @@ struct Request {
     std::string keys;
     std::size_t ticks = 1000;
     std::size_t every = 1;
-    std::string profile;  ///< "tick", "room" or ""
+    std::string profile;  ///< "tick", "worst", "room" or ""
 };
 
 /// Prints a row for each game, and then the geometric means. Gives the program's exit status.

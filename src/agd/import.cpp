@@ -70,13 +70,20 @@ private:
         for (const std::string& path : files_.list(folder_of(stem))) present[lower_case(path)] = path;
         const auto read_if_present = [&](const std::string& extension) {
             const auto found = present.find(lower_case(stem) + extension);
-            const auto bytes = found == present.end() ? std::nullopt : read(found->second);
-            if (bytes) read_text(found->second, *bytes);
+            if (found == present.end()) return false;
+            if (const auto bytes = read(found->second)) read_text(found->second, *bytes);
+            return true;
         };
         read_if_present(".msg");
-        for (int event = 0; event < event_count; ++event) read_if_present(fmt::format(".a{:02}", event));
-        if (!game_.events.empty()) return;
-        diagnostics_.warning(game_.span, "this project has no events; put {0}.a00 to {0}.a20 beside it", game_.name);
+        std::vector<std::string> missing;
+        for (int event = 0; event < event_count; ++event) {
+            const std::string extension = fmt::format(".a{:02}", event);
+            // Older editors have no COLLECTBLOCK, which is the last.
+            if (!read_if_present(extension) && event + 1 < event_count) missing.push_back(game_.name + extension);
+        }
+        if (missing.empty()) return;
+        diagnostics_.warning(game_.span, "this project lacks {} of its events' files, such as '{}'; put them beside it",
+                             missing.size(), missing.front());
     }
 
     Files& files_;

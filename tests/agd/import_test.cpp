@@ -120,6 +120,8 @@ TEST(Import, ReadsAnEditorProjectWithItsEventFiles) {
     EXPECT_THAT(trial.play.trace(), AllOf(HasSubstr("screen=1"), HasSubstr("sprites=0:0,0,0,24,16")));
     EXPECT_EQ(trial.step().field("screen"), "0");
     EXPECT_THAT(import_files("Cave.apj", files).files["game.pulo"], HasSubstr("controls \"ADWS JH1234\""));
+    EXPECT_THAT(import_files("Cave.apj", files).messages,
+                HasSubstr("lacks 19 of its events' files, such as 'Cave.a01'"));
 
     files["Cave.apj"].resize(200);
     EXPECT_THAT(import_files("Cave.apj", files).messages, HasSubstr("it is cut short"));

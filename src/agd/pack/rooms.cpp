@@ -12,6 +12,9 @@
 namespace pulo::agd {
 namespace {
 
+/// So that a driver can index a table with one register.
+constexpr int page_alignment = 256;
+
 Window pack_window(Packing& packing) {
     const front::Setting& given = packing.setting("window");
     Window window{byte_of(given.items[0]), byte_of(given.items[1]), byte_of(given.items[2]), byte_of(given.items[3])};
@@ -62,8 +65,8 @@ public:
             patterns.insert(patterns.end(), block.rows.begin(), block.rows.end());
         }
         packing_.out.constant("block_zero", by_number[0], "u8");
-        packing_.out.list("block_traits", "u8", traits);
-        packing_.out.table("block_colours", "u8", colours, 256);
+        packing_.out.list("block_traits", "u8", traits, page_alignment);
+        packing_.out.table("block_colours", "u8", colours, page_alignment);
         assets::credit(packing_.out, {"pictures", "blocks", 1});
         packing_.out.table("block_patterns", "u8", patterns);
         packing_.out.table("packed_blocks", "u8", by_number);
