@@ -135,6 +135,8 @@ std::string_view Cursor::advise(std::string_view wanted) const {
     if (at(Token::Kind::text)) return wanted == "a name" || wanted.starts_with("what") ? "leave out the quotes" : "";
     const std::string_view advice = advice_for_slip(wanted, peek().text);
     if (!advice.empty()) return advice;
+    if (at(Token::Kind::line_end) && (at("and", 1) || at("or", 1)))
+        return "to go on below, end this line with the 'and' or 'or'";
     if (wanted == "'{'") {
         return block_follows() ? "is a sign, a comma or a pair of ( ) missing before it?"
                                : advice_for_slip(wanted, ":");

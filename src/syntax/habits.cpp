@@ -67,6 +67,7 @@ constexpr auto slips = std::to_array<Slip>({
     {"')'", {",", "a setting's values take no ( ), and a list goes between [ and ]"}},
     {"a value", {"< <= > >= == !=", "write the whole comparison on each side of 'and' or 'or'"}},
     {"a value", {"+", "leave it out, or to add to a variable, write '+='"}},
+    {"a value", {"and or", "to go on from the line above, move this word to the end of that line"}},
     {"a value", {"/", "a comment starts with //"}},
     {"the end of the line", {",", "put each statement on its own line, and write numbers as in 1000 or 1.5"}},
     {"the end of the line", {") ]", "it closes nothing, so remove it"}},

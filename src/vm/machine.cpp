@@ -28,10 +28,12 @@ void take(ByteView& bytes, void* data, std::size_t size) {
     bytes = bytes.subspan(size);
 }
 
-std::string describe_bad_index(std::uint16_t index, std::uint16_t length) {
+std::string describe_bad_index(std::uint16_t index, std::uint16_t length, bool is_bound_of_slice) {
     // Past the middle of a word, it is far more likely a negative number than a huge one.
     const int shown = length <= 0x8000 ? static_cast<std::int16_t>(index) : index;
     const std::string advice = length == 0 ? "it is empty" : "use 0 to " + std::to_string(length - 1);
+    if (is_bound_of_slice)
+        return "this part of the list cannot start or end at " + std::to_string(shown) + "; " + advice;
     return "index " + std::to_string(shown) + " is outside a list of length " + std::to_string(length) + "; " + advice;
 }
 
@@ -111,7 +113,7 @@ void Machine::report(Halt halt) {
     fault_.trace = trace_from(next_);
     if (halt == Halt::bad_index) {
         fault_.kind = Fault::Kind::bad_index;
-        fault_.message = describe_bad_index(cells()[at.b], cells()[at.c]);
+        fault_.message = describe_bad_index(cells()[at.b], cells()[at.c], at.number != 0);
     } else if (halt == Halt::bad_address) {
         fault_.kind = Fault::Kind::bad_address;
         fault_.message = "address " + std::to_string(cells()[at.b]) + " is not in any variable; poke only variables";
@@ -121,7 +123,9 @@ void Machine::report(Halt halt) {
                          "'; it works only in a program that binds it";
     } else {
         fault_.kind = Fault::Kind::endless_loop;
-        fault_.message = "this loop seems never to end (the game ran " + std::to_string(budget_) +
+        const bool is_loop = is_jump(at.opcode) || at.opcode == Opcode::select;
+        fault_.message = std::string(is_loop ? "this loop" : "this") + " seems never to end (the game ran " +
+                         std::to_string(budget_) +
                          " instructions without a tick or a frame passing); check that something in it makes it stop";
     }
 }

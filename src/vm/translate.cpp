@@ -149,7 +149,7 @@ private:
             case Op::store: return translate_store(instruction.global, first, second);
             case Op::peek: return emit({Opcode::load_byte, result, first});
             case Op::poke: return emit_at_site({Opcode::poke, first, second});
-            case Op::check: return emit_at_site({Opcode::check, 0, first, second});
+            case Op::check: return emit_at_site({Opcode::check, 0, first, second, instruction.number});
             case Op::call: return translate_call(value);
             case Op::jump: return go(block, function_.blocks[block].successors[0]);
             case Op::branch: return translate_branch(block, instruction);

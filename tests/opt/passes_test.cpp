@@ -2,9 +2,11 @@
 #include <gmock/gmock.h>
 
 #include "front/compile.hpp"
+#include "ir/edit.hpp"
 #include "ir/print.hpp"
 #include "ir/verify.hpp"
 #include "opt/optimise.hpp"
+#include "opt/passes.hpp"
 
 namespace pulo::opt {
 namespace {
@@ -62,6 +64,21 @@ TEST(Passes, IntsThatStaySmallBecomeBytes) {
 TEST(Passes, AnIntThatGoesRoundNeedsNoDivision) {
     const std::string text = optimised("var n = 0\nfunction main() { loop {\nn = (n + 1) % 3\noutput(u8(n))\n} }");
     for (const char* gone : {":w", "remainder", "divide"}) EXPECT_THAT(text, Not(HasSubstr(gone)));
+}
+
+TEST(Passes, ALongRowOfTestsOfOneValueTakesABoundedNumberOfCopies) {
+    constexpr std::size_t tests = 400;
+    std::string source = "function main() {\nconst n = word(input(), input())\n";
+    for (std::size_t n = 0; n < tests; ++n) source += fmt::format("if n == {} {{ output(1) }}\n", n);
+    ir::Module module = compiled(source + "}");
+    Function& main = module.functions[FunctionId{}];
+    ir::compact(main);
+    const Context context{module, Level::full};
+    const std::size_t most = main.blocks.size() + context.copies_left;
+    ASSERT_LT(most, tests * tests / 2);
+    EXPECT_TRUE(run(thread_jumps, main, context));
+    EXPECT_LE(main.blocks.size(), most);
+    EXPECT_EQ(ir::verify(module), "");
 }
 
 TEST(Passes, TwoBoundsBecomeOneTest) {

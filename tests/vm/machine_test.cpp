@@ -172,6 +172,12 @@ TEST_P(Vm, ABadIndexNamesItselfAndItsCallers) {
     EXPECT_EQ(machine.run(), Stop::fault);
 }
 
+TEST_P(Vm, ABadPartOfAListSaysHowFarItCanReach) {
+    Machine machine = start("var name = \"abc\"\nfunction main() { name = name[0 until 5] }");
+    EXPECT_EQ(machine.run(), Stop::fault);
+    EXPECT_EQ(machine.fault().message, "this part of the list cannot start or end at 5; use 0 to 3");
+}
+
 TEST_P(Vm, AnEndlessLoopIsNamedRatherThanTheLoopsInsideIt) {
     files_.contents["other.pulo"] = "var n = 0\nfunction busy() { repeat 900 { n += 2 } }";
     Machine machine =

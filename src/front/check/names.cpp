@@ -5,6 +5,12 @@
 namespace pulo::front {
 namespace {
 
+std::string where(const Program& program, const Symbol& symbol) {
+    if (symbol.source == nullptr) return "by Pulo itself";
+    const Location at = program.sources.locate(symbol.span);
+    return fmt::format("at line {} of {}", at.line, at.file);
+}
+
 std::vector<const Names*> scopes_of(const Context& context) {
     const Names* game = &context.program.game_names;
     const Names* library = &context.program.library_names;
@@ -130,6 +136,13 @@ std::vector<Symbol*> visible_types(const Context& context) {
     add_scopes(context, &Names::types, found);
     return found;
 }
+
+void report_twice(Program& program, const Symbol& later, const Symbol& earlier) {
+    program.diagnostics.error(later.span, "'{}' is already declared, {}; give this one another name", later.name,
+                              where(program, earlier));
+}
+
+std::string or_missing_use(const std::string& guess) { return guess.empty() ? "; is a 'use' line missing?" : guess; }
 
 std::string describe_holder(const Owner* holder) { return holder != nullptr ? "'" + holder->name + "'" : "the game"; }
 

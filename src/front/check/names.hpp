@@ -26,8 +26,12 @@ std::vector<Symbol*> visible_values(const Context& context);
 std::vector<Symbol*> visible_inside(const File& from, const Owner& owner);
 std::vector<Symbol*> visible_types(const Context& context);
 
+void report_twice(Program& program, const Symbol& later, const Symbol& earlier);
+
 // Pieces of messages.
 
+/// The guess, or if there is none, that a library may be missing.
+std::string or_missing_use(const std::string& guess);
 /// "'Hero'", or "the game" for the top level.
 std::string describe_holder(const Owner* holder);
 /// "; it belongs inside ...", for a setting or event that was written in the wrong place, or else "".

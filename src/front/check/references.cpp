@@ -184,6 +184,9 @@ Expression check_name(Context& context, const Source& source, const Type* hint) 
     if (local != nullptr) return local->value;
     if (Symbol* symbol = find_symbol(context, source.text)) {
         warn_if_it_hides_a_field(context, *symbol);
+        if (symbol == context.program.actors && hint == context.program.actors->member_type) {
+            context.warn(source.span, "as a kind, 'Actor' is the same as 'none'; to visit all, write: for a in Actor");
+        }
         return use_symbol(context, *symbol, std::nullopt, hint, source.span);
     }
     if (std::optional<Expression> value = loose_value(context, source)) return *value;

@@ -128,6 +128,7 @@ Statement check_assignment(Context& context, const syntax::Statement& source) {
 }
 
 const char* advice_for_unused(const syntax::Expression& source) {
+    if (source.op == Operator::negate) return "; to go on from the line above, end that line with the '-'";
     if (source.kind != syntax::Expression::Kind::binary) return "";
     if (source.op == Operator::equal) return "; to change a variable, write one '='";
     return source.op < Operator::equal ? "; to change a variable, put '=' after the sign, as in: score += 1" : "";

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "base/bytes.hpp"
 #include "front/lower/lowering.hpp"
 #include "front/model/make.hpp"
 
@@ -144,8 +145,8 @@ Lowering::Values Lowering::lower_slice(const Expression& slice) {
     const ir::ValueId first = value_of(slice.operands[1]);
     const ir::ValueId end = value_of(slice.operands[2]);
     const ir::ValueId one = out_.constant(ir::Type::word, 1);
-    check(end, out_.apply(Op::add, view[1], one), slice.operands[2].span);
-    check(first, out_.apply(Op::add, end, one), slice.operands[1].span);
+    check(end, out_.apply(Op::add, view[1], one), slice.operands[2].span, true);
+    check(first, out_.apply(Op::add, end, one), slice.operands[1].span, true);
     return {offset_by(view[0], first, size_of(*slice.type->element)), out_.apply(Op::subtract, end, first)};
 }
 
@@ -160,9 +161,10 @@ void Lowering::branch_on(const Expression& condition, Label& yes, Label& no) {
     branch_on(condition.operands[1], yes, no);
 }
 
-void Lowering::check(ir::ValueId index, ir::ValueId length, Span span) {
-    if (builder_.program.options.target == Target::host)
-        out_.emit({.op = Op::check, .operands = {index, length}, .span = span});
+/// The `number` of the check says whether the index is the start or end of a slice, for which the message differs.
+void Lowering::check(ir::ValueId index, ir::ValueId length, Span span, bool is_bound) {
+    if (builder_.program.options.target != Target::host) return;
+    out_.emit({.op = Op::check, .number = low_word(is_bound ? 1 : 0), .operands = {index, length}, .span = span});
 }
 
 }  // namespace pulo::front

@@ -81,7 +81,7 @@ private:
     Values lower_call(const Expression& call);
     Values lower_slice(const Expression& slice);
     void branch_on(const Expression& condition, Label& yes, Label& no);
-    void check(ir::ValueId index, ir::ValueId length, Span span);
+    void check(ir::ValueId index, ir::ValueId length, Span span, bool is_bound = false);
 
     // places.cpp
     Place place_of(const Expression& expression);
