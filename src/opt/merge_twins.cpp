@@ -50,7 +50,7 @@ void merge_twins(Context& context) {
     Table<GlobalId, GlobalId> tables;
     for (const GlobalId id : module.globals.ids()) {
         const ir::Global& global = module.globals[id];
-        const bool can_merge = global.constant && !global.exposed;
+        const bool can_merge = global.constant && !global.exposed && !global.observed;
         tables.add(can_merge ? first_tables.try_emplace(fingerprint(global), id).first->second : id);
     }
     std::map<Fingerprint, FunctionId> first_functions;

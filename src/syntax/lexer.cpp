@@ -70,7 +70,8 @@ public:
             const bool blank_line =
                 token.kind == Kind::line_end && (tokens.empty() || tokens.back().kind == token.kind);
             if (!blank_line) tokens.push_back(std::move(token));
-            if (tokens.size() > most_tokens) {
+            // Packed pictures in full colour may take more than a game may, and the loader counts the game's own.
+            if (tokens.size() > 2 * most_tokens) {
                 invalid(fmt::format("this file has more than {} words and symbols", most_tokens));
                 return {};
             }

@@ -233,6 +233,16 @@ TEST(Sprites, TheWindowShowsAnyNumberOfColours) {
     }
 }
 
+TEST(Sprites, TheWindowHasRoomForMoreThanAMachineCouldAddress) {
+    Image strip(32 * 16, 32);
+    for (std::size_t n = 0; n < strip.pixels.size(); ++n) strip.pixels[n] = rgb(static_cast<std::uint32_t>(n));
+    const Playing game(
+        "picture all { file \"a.png\" }\npicture last { file \"a.png\"\nframes 15 }\n"
+        "actor A { sprite last }\nlevel One { map \"....\"\nplace A, 16, 8 }",
+        {{"a.png", write_png(strip)}});
+    EXPECT_TRUE(game.screen().cropped({0, 32, 32, 32}) == strip.cropped({32 * 15, 0, 32, 32}));
+}
+
 TEST(Sprites, APictureForOneMachineMustHaveTheSameSize) {
     EXPECT_THAT(compiled("actor A { sprite \"rgb.png\" }", {{"rgb.zx.png", write_png(squares("w"))}}).messages,
                 HasSubstr("'rgb.zx.png' is 8 by 8 pixels"));

@@ -137,7 +137,9 @@ ir::GlobalId Storage::rows_of(const Global& global) {
     const std::vector<Leaf> leaves = leaves_of(*global.type);
     const bool is_array = global.type->kind == Type::Kind::array;
     const std::uint32_t group = global.holder != nullptr ? actors_group : is_array && leaves.size() > 1 ? ++groups_ : 0;
-    const bool is_seen = program_.options.target == Target::host || (is_games_own(global) && global.holder == nullptr);
+    // The host finds an exported table by its name, so the window's pixels take no room in the address space.
+    const bool is_on_host = program_.options.target == Target::host;
+    const bool is_seen = is_on_host || (is_games_own(global) && global.holder == nullptr);
     for (const Leaf& leaf : leaves) {
         const std::string name = leaf.path.empty() ? names_.at(&global) : unique_.claim(names_.at(&global) + leaf.path);
         globals.add({.name = name,
@@ -148,7 +150,7 @@ ir::GlobalId Storage::rows_of(const Global& global) {
                      .constant = global.constant,
                      .observed = global.modifiers.exported || global.modifiers.saved || (is_seen && !global.constant),
                      .exposed = global.modifiers.saved || global.at.has_value() ||
-                                (global.constant && global.modifiers.exported),
+                                (global.constant && global.modifiers.exported && !is_on_host),
                      .saved = global.modifiers.saved,
                      .alignment = global.alignment,
                      .at = global.at});

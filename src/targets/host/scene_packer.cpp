@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <map>
 
 #include "assets/pulo_text.hpp"
 
@@ -13,11 +14,12 @@ constexpr int word_bits = 16;
 
 std::string image_table(const std::string& name, const assets::Image& image) {
     std::vector<assets::Colour> colours;
+    std::map<assets::Colour, int> known;
     std::vector<int> numbers;
     for (const assets::Colour pixel : image.pixels) {
-        const auto found = std::find(colours.begin(), colours.end(), pixel);
-        numbers.push_back(static_cast<int>(found - colours.begin()));
-        if (found == colours.end()) colours.push_back(pixel);
+        const auto [entry, is_new] = known.try_emplace(pixel, static_cast<int>(colours.size()));
+        numbers.push_back(entry->second);
+        if (is_new) colours.push_back(pixel);
     }
     const int bits = std::max(static_cast<int>(std::bit_width(colours.size() - 1)), 1);
     std::vector<int> words{image.width, image.height, bits};
