@@ -181,6 +181,7 @@ function main() {
             note(13, u16(int(a) < int(b)) + 2 * u16(i8(a) < i8(b)) + 4 * u16(int(a) < -255) + 8 * u16(int(a) > 1))
             note(15, low(a) / 10 + low(b) % 18)
             note(13, u16(int(a) < int(low(b))) + 2 * u16(int(low(a)) < int(b)) + 4 * u16(a < 128) + 8 * u16(a < 257))
+            note(14, u16(int(a) >> 5) ^ u16(int(b) >> 3) ^ (a >> 4) ^ low(b >> 4) ^ u16(abs(int(low(a)) - int(low(b)))))
             note(13, (0xFFFF - a) ^ (0 - b))
             if a == b { note(13, 16) }
             if a != 0x8001 { note(13, 32) }

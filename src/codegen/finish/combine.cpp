@@ -24,6 +24,7 @@ public:
         if (!task_.is_z80()) pass(&Combiner::step_pointer);
         pass(&Combiner::load_pair);
         pass(&Combiner::negate);
+        pass(&Combiner::keep_borrow);
     }
 
 private:
@@ -121,6 +122,15 @@ private:
         if (op.mnemonic != Mnemonic::sbc || op.to != a || op.from == a || (live_[at] & carry_flag) != 0) return;
         lines_[at - 1].op = {Mnemonic::sbc, a, a};
         op.mnemonic = Mnemonic::sub;
+    }
+
+    /// The sign of what `sbc a, a` makes is in the carry already.
+    void keep_borrow(std::size_t at) {
+        constexpr Arg a = Arg::of(A);
+        if (at == 0 || lines_[at - 1].op != Op{Mnemonic::sbc, a, a} || lines_[at].op != Op{Mnemonic::rlca, a}) return;
+        if ((live_[at] & zero_flag) != 0) return;
+        lines_[at].op = {};
+        if (!has(live_[at], A)) lines_[at - 1].op = {};
     }
 
     const CodeBlock& block_;

@@ -207,14 +207,17 @@ Word Builder::shift_back(Word x, int count, bool is_signed) {
     return {x.high, is_signed ? top : mask(top, top_ones)};
 }
 
-Word Builder::shift_right(Word x, int count, bool is_signed) {
+Word Builder::shift_right(Word x, int count, bool is_signed, bool wants_high) {
     is_signed = is_signed && ones(x.high) >= sign_bit;
     if (count >= 8) {
         const Byte high = is_signed ? sign_of(x.high) : zero;
         return {is_signed && count >= 15 ? high : shift_right(x.high, count - 8, is_signed), high};
     }
     if (count >= (is_signed ? 6 : 7) && !x.high.is(0) && !x.low.is_number()) return shift_back(x, 8 - count, is_signed);
-    if (count >= 3 || x.high.is(0)) return {middle_byte(x, count), shift_right(x.high, count, is_signed)};
+    // Going bit by bit makes both halves at once. Rotating is quicker for a long way, or for just one half.
+    const bool has_high = wants_high && ones(x.high) >> count != 0 && !x.low.is_number();
+    const int most_single_bits = !has_high ? 2 : is_signed ? 5 : 4;
+    if (count > most_single_bits || x.high.is(0)) return {middle_byte(x, count), shift_right(x.high, count, is_signed)};
     for (; count > 0; --count) {
         const int high_ones = is_signed ? 0xFF : ones(x.high) >> 1;
         x.high = emit(is_signed ? Action::shift_right_signed : Action::shift_right, x.high, {}, true);

@@ -64,7 +64,8 @@ public:
     Word add(Word x, Word y);
     Word subtract(Word x, Word y);
     Word shift_left(Word x, int count);
-    Word shift_right(Word x, int count, bool is_signed);
+    /// `wants_high` is only a hint, that the result's high half will be used.
+    Word shift_right(Word x, int count, bool is_signed, bool wants_high);
 
     /// These give truth values.
     Byte equal(Word x, Word y, bool negated);

@@ -78,6 +78,8 @@ private:
             case ir::Op::peek: return copied(accesses_.raw_cell(operand(0)));
             case ir::Op::store: store(operand(0), accesses_.cells_of(value)); break;
             case ir::Op::poke: store(operand(0), accesses_.raw_cell(operand(1))); break;
+            case ir::Op::shift_right_unsigned:
+            case ir::Op::shift_right_signed: return shift_right(value);
             case ir::Op::call: return call(instruction);
             case ir::Op::check: break;
             case ir::Op::jump: finish({Action::jump}, {edge(0)}); break;
@@ -113,11 +115,18 @@ private:
             case ir::Op::bit_and: return bitwise(Action::bit_and, x, y);
             case ir::Op::bit_or: return bitwise(Action::bit_or, x, y);
             case ir::Op::bit_xor: return bitwise(Action::bit_xor, x, y);
-            case ir::Op::shift_left: return build_.shift_left(x, count_of(y));
-            default:
-                assert(ir::is_shift(op));
-                return build_.shift_right(x, count_of(y), op == ir::Op::shift_right_signed);
+            default: assert(op == ir::Op::shift_left); return build_.shift_left(x, count_of(y));
         }
+    }
+
+    Word shift_right(ValueId value) {
+        const ir::Instruction& shift = function_.values[value];
+        const Word x = word(shift.operands[0]);
+        const int count = count_of(word(shift.operands[1]));
+        const bool is_signed = shift.op == ir::Op::shift_right_signed;
+        if (shift.type == Type::byte) return widened(build_.shift_right(x.low, count, is_signed));
+        const auto takes_low = [&](ValueId user) { return function_.values[user].op == ir::Op::low; };
+        return build_.shift_right(x, count, is_signed, !std::ranges::all_of(uses_[value], takes_low));
     }
 
     std::pair<Word, Word> sides_of(const ir::Instruction& comparison) {
