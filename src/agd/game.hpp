@@ -122,6 +122,7 @@ struct World {
     Bytes rooms;
     std::vector<Span> spans;  ///< of each of `rooms`
     Span span;
+    Comments comments;
 };
 
 struct Message {
@@ -139,6 +140,7 @@ struct Game {
     int sprite_height = object_height;
     std::optional<Bytes> jump_table;  ///< without its end mark
     Bytes font;
+    Comments font_comments;
     Bytes palette;
     std::vector<Message> messages;
     std::vector<Block> blocks;

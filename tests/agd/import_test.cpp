@@ -77,6 +77,14 @@ TEST(Import, WritesNamedHandlersAndKeepsComments) {
                                                     HasSubstr("function user("), Not(HasSubstr("lost_game"))));
 }
 
+TEST(Import, JoinsAnIfThatOnlyHoldsAnother) {
+    const std::string events =
+        "EVENT PLAYER IF A 1 IF CANGOUP ELSE IF B > 2 KILL ENDIF ENDIF ENDIF"
+        " IF A 2 IF B 2 KILL ELSE C 1 ENDIF ENDIF IF A 3 IF B 3 KILL ENDIF ELSE C 2 ENDIF";
+    EXPECT_THAT(import_with(events).files["game.pulo"], AllOf(HasSubstr("if a == 1 and not can_go_up and b > 2 {\n"),
+                                                              HasSubstr("if a == 2 {\n"), HasSubstr("if a == 3 {\n")));
+}
+
 TEST(Import, LeavesOutWhatCannotShow) {
     SmallGame game{.events = "EVENT PLAYER MESSAGE 1 PUTBLOCK 4", .definitions = R"(DEFINEMESSAGES "Never" "Shown")"};
     const std::string spare_image = "DEFINESPRITE 0\nDEFINESPRITE 1 " + std::string(64, ' ') +
@@ -98,6 +106,10 @@ TEST(Import, TheProjectCanBeEdited) {
     files["game.pulo"] += "on game_init {\n    colour = white\n    print(\"_\")\n}\n";
     const Trial trial(Source{.path = "game.pulo", .files = files});
     EXPECT_TRUE(trial.is_lit(3, 7) && !trial.is_lit(3, 3));
+
+    files["game.pulo"] += "message one { number 3 }\nmessage two { number 3 }\n";
+    EXPECT_THAT(messages_of({.path = "game.pulo", .files = files}),
+                HasSubstr("each message needs a number of its own"));
 
     files["rooms.pulo"].replace(files["rooms.pulo"].find("####"), 1, "?");
     EXPECT_THAT(messages_of({.path = "game.pulo", .files = files}), HasSubstr("no block has the symbol '?'"));

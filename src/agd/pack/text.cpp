@@ -129,6 +129,18 @@ int add_message(Bytes& glyphs, const Bytes& own) {
     return static_cast<int>(glyphs.size() - own.size());
 }
 
+void number_message(Packing& packing, const front::Member& message, Bytes& by_number) {
+    const front::Setting& given = message.settings.at("number");
+    if (given.number < 0) return;
+    const std::size_t number = index(given.number);
+    if (number > most_things || (number < by_number.size() && by_number[number] != 0)) {
+        return packing.diagnostics.error(
+            given.span, "each message needs a number of its own, from 0 to {}; change this one", most_things);
+    }
+    by_number.resize(std::max(by_number.size(), number + 1));
+    by_number[number] = message.id;
+}
+
 void pack_messages(Packing& packing, Font& font) {
     Bytes glyphs{message_end};
     Bytes by_number;
@@ -137,10 +149,7 @@ void pack_messages(Packing& packing, Font& font) {
         const Bytes own = encode_message(packing, message.settings.at("text"), font);
         if (!packing.has_room_for(glyphs.size() + own.size(), "messages", message.span)) break;
         starts.push_back(add_message(glyphs, own));
-        const std::int64_t number = message.settings.at("number").number;
-        if (number < 0 || number > 0xFF) continue;
-        by_number.resize(std::max(by_number.size(), index(number) + 1));
-        by_number[index(number)] = message.id;
+        number_message(packing, message, by_number);
     }
     assets::credit(packing.out, {"text", "messages", 1});
     packing.out.table("message_glyphs", "u8", glyphs);

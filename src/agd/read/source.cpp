@@ -185,8 +185,12 @@ private:
     }
 
     void read_controls() { set_controls(game_, take_numbers(tokens_.count_numbers()), directive_.span, diagnostics_); }
-    void read_font() { game_.font = numbers(mpagd_font_bytes, "96 characters"); }
     void read_palette() { game_.palette = numbers(palette_colours, "its colours"); }
+
+    void read_font() {
+        game_.font = numbers(mpagd_font_bytes, "96 characters");
+        keep_comments(game_.font_comments);
+    }
 
     void read_messages() {
         while (tokens_.peek().kind == Token::Kind::text) {
@@ -271,6 +275,7 @@ private:
             diagnostics_.warning(world.spans[most_things], "a map has at most {} cells; remove the rest", most_things);
             world.rooms.resize(most_things);
         }
+        keep_comments(world.comments);
         game_.world = std::move(world);
     }
 

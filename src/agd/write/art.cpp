@@ -52,6 +52,7 @@ public:
         write_images();
         write_objects();
         page_.gap();
+        page_.comments(game_.font_comments);
         if (!game_.font.empty() && prints()) write_font();
         if (!game_.palette.empty()) write_list(page_, "palette", {game_.palette.begin(), game_.palette.end()});
         return page_;

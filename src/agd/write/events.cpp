@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <map>
+#include <set>
 
 #include "agd/read/loops.hpp"
 #include "agd/write/usage.hpp"
@@ -18,6 +19,7 @@ constexpr int first_fire_key = 4;
 constexpr int first_option_key = 7;
 constexpr int last_key = 10;
 constexpr int longest_sound = 127;
+constexpr std::size_t long_test = 50;  // characters, after which no more conditions join it
 
 bool is_comment(const Statement& statement) { return statement.kind == StatementKind::comment; }
 bool does_nothing(const Script& script) { return std::all_of(script.begin(), script.end(), is_comment); }
@@ -128,7 +130,8 @@ private:
         const std::string target = operand(statement, 0);
         const std::string value = statement.is("READ") ? "read(" + data_name() + ")" : operand(statement, 1);
         const bool replaces = statement.is("LET") || statement.is("READ");
-        const bool may_divide_by_zero = statement.is("DIVIDE") && statement.operands[1].number == 0;
+        const bool may_divide_by_zero =
+            statement.is("DIVIDE") && (statement.operands[1].is_variable() || statement.operands[1].number == 0);
         const std::string result = replaces             ? value
                                    : may_divide_by_zero ? fmt::format("divide({}, {})", target, value)
                                                         : fmt::format("{} {} {}", target, statement.word->pulo, value);
@@ -154,18 +157,41 @@ private:
         return script.size() == 1 && script[0].kind == StatementKind::branch;
     }
 
+    /// An `if` with no `else`, or the first arm of one that has.
+    struct Arm {
+        std::string test;
+        std::string comment;
+        const Script* body;
+    };
+
+    static bool has_two_arms(const Statement& branch) { return !branch.body.empty() && !branch.otherwise.empty(); }
+
+    Arm first_arm(const Statement& branch) const {
+        const bool only_else = branch.body.empty() && !branch.otherwise.empty();
+        return {condition(branch, only_else), branch.comment, only_else ? &branch.otherwise : &branch.body};
+    }
+
+    /// MPAGD has no AND, so its authors put one IF straight inside another.
+    Arm joined(Arm arm) const {
+        while (arm.comment.empty() && arm.test.size() < long_test && is_lone_branch(*arm.body) &&
+               !has_two_arms(arm.body->front())) {
+            const Arm inner = first_arm(arm.body->front());
+            arm = {arm.test + " and " + inner.test, inner.comment, inner.body};
+        }
+        return arm;
+    }
+
     void write_branch(const Statement& first) {
         for (const Statement* branch = &first;; branch = branch->otherwise.data()) {
-            const bool only_else = branch->body.empty() && !branch->otherwise.empty();
-            const std::string test = "if " + condition(*branch, only_else);
+            const Arm arm = has_two_arms(*branch) ? first_arm(*branch) : joined(first_arm(*branch));
             page_.from(branch->span);
             if (branch == &first) {
-                page_.open(test, branch->comment);
+                page_.open("if " + arm.test, arm.comment);
             } else {
-                page_.reopen("else " + test, branch->comment);
+                page_.reopen("else if " + arm.test, arm.comment);
             }
-            write(only_else ? branch->otherwise : branch->body);
-            if (only_else || branch->otherwise.empty()) break;
+            write(*arm.body);
+            if (!has_two_arms(*branch)) break;
             if (is_lone_branch(branch->otherwise)) continue;
             page_.reopen("else");
             write(branch->otherwise);

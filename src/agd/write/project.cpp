@@ -91,6 +91,7 @@ void write_settings(const Game& game, const Usage& usage, Switches switches, Pag
 
 void write_names(const Usage& usage, Page& page) {
     page.gap();
+    page.line("// The names of the sprite types and variables are yours, so change them to say what they are for.");
     for (int type = 1; type <= last_sprite_type; ++type) {
         if (usage.sprite_types[index(type)]) page.line(fmt::format("const {} = {}", sprite_type_name(type), type));
     }

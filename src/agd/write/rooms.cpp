@@ -47,8 +47,10 @@ void write_world(const World& world, Page& page) {
         row += fmt::format("{}{:>{}}", row.empty() ? "" : " ", empty ? "." : std::to_string(world.rooms[cell]), digits);
     }
     page.gap();
-    page.line(fmt::format("start_screen {}", world.start));
+    page.comments(world.comments);
+    page.line("// The rooms' numbers, as they lie beside and above each other. A dot is no room.");
     page.long_text("world", rows);
+    page.line(fmt::format("start_screen {}", world.start));
 }
 
 void write_room(const Game& game, std::size_t number, const BlockSymbols& symbols, Page& page) {
