@@ -143,6 +143,23 @@ TEST(Cast, ALevelOfPlayWithNoHeroIsReported) {
     EXPECT_EQ(compiled("actor Hero {}\n" + level_of("###", "aside")).messages, "");
 }
 
+TEST(Cast, AnActorThatIsPlacedOutsideItsLevelIsReported) {
+    const auto messages = [](const std::string& place) {
+        return compiled("actor Hero {}\n" + level_of("...", place)).messages;
+    };
+    EXPECT_THAT(messages("place Hero, 25, 8"),
+                HasSubstr(":5:7: warning: this Hero stands outside the level, which is 24 by 8"));
+    EXPECT_THAT(messages("place Hero, 8, 9"), HasSubstr("outside"));
+    EXPECT_EQ(messages("place Hero, 8, -40"), "");
+}
+
+TEST(TextMap, ATileWithASmallPictureStillFillsItsPlace) {
+    const Playing game(
+        "tile slab {\nfile \"rgb.png\"\nsize 8, 2\nsolid\n}\nlevel One {\nlegend { \"-\" slab }\nmap \"-\"\n}\n"
+        "var hard = false\non tick { hard = tile_at(0, 56) == slab }");
+    EXPECT_EQ(game["hard"], "true");
+}
+
 TEST(TextMap, TheLevelsThatMakeTheMapTooLargeAreNamed) {
     std::string tower;
     for (int row = 0; row < 256; ++row) tower += ".\\n";
@@ -325,6 +342,28 @@ TEST(TiledLevel, NothingIsLeftOutInSilence) {
           "m.tmx:10:1: error: the property 'range' is '1.5'", "one of 'calm' and 'angry'"}) {
         EXPECT_THAT(messages, HasSubstr(part));
     }
+}
+
+TEST(TiledLevel, ActorsWithTheSamePropertiesEachGetThem) {
+    std::string objects;
+    for (const int range : {3, 40, 3}) {
+        objects += fmt::format(
+            "<object type='Bat' x='8' y='8'><properties><property name='range' value='{}'/></properties></object>",
+            range);
+    }
+    const Playing game(
+        bat_game + std::string("\nvar sum = 0\non tick {\nsum = 0\nfor bat in Bat { sum += bat.range }\n}"),
+        {{"m.tmx", level_in_tiled("<objectgroup>" + objects + "</objectgroup>")}});
+    EXPECT_EQ(game["sum"], "46");
+}
+
+TEST(TiledLevel, TheLimitsHoldForAllLevelsTogether) {
+    const std::string map = level_in_tiled(
+        "<layer visible='0' width='8' height='1'><data encoding='csv'><chunk width='1' height='1'>0</chunk>"
+        "<chunk x='2999' y='2999' width='1' height='1'>0</chunk></data></layer>");
+    EXPECT_EQ(compiled("level One { file \"m.tmx\" }", {{"m.tmx", map}}).messages, "");
+    EXPECT_THAT(compiled("level One { file \"m.tmx\" }\nlevel Two is One {}", {{"m.tmx", map}}).messages,
+                HasSubstr("in all of a game's layers"));
 }
 
 TEST(TiledLevel, AClassMayNameAReadyMadeTile) {

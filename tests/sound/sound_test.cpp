@@ -137,6 +137,9 @@ TEST(Notation, PointsAtEachMistake) {
         EXPECT_THAT(all, HasSubstr(message));
     }
     EXPECT_THAT(messages(one_sound("C Q", 1)), HasSubstr(":2:10: error: 'Q' is not a note"));
+    EXPECT_THAT(messages(one_sound("C \u2014 D", 1)),
+                HasSubstr(":2:10: error: '\u2014' (U+2014) is no part of a note"));
+    EXPECT_THAT(messages(one_sound(std::string(65, '(') + "C", 1)), HasSubstr("64 deep"));
     EXPECT_THAT(messages(one_sound("C", 0)), HasSubstr("from 1 to 60"));
     EXPECT_THAT(messages(one_sound("((C)x4000)x4000", 1)), HasSubstr("longer than 4096 steps"));
     EXPECT_THAT(messages(one_tune("C D E\nbass: C D")), HasSubstr("the bass part has 2 steps and the melody has 3"));

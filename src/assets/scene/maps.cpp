@@ -24,6 +24,20 @@ std::optional<Plan> plan_file(const LevelSource& source, const front::Setting& f
     return std::nullopt;
 }
 
+/// An actor may drop in from above the map, and an endless one has no sides.
+void add_place(const Stage& stage, const front::Setting& place, Plan& plan) {
+    if (place.items.size() != 3 || place.items[0].number == 0) return;
+    const Rectangle feet{static_cast<int>(place.items[1].number), static_cast<int>(place.items[2].number)};
+    plan.place(low_byte(place.items[0].number), feet);
+    const Rectangle area = plan.area();
+    const bool is_beside =
+        setting(stage.catalogue.settings, "endless").number == 0 && (feet.x < 0 || feet.x > area.width);
+    if ((!is_beside && feet.y <= area.height) || stage.diagnostics.has_errors()) return;
+    stage.diagnostics.warning(place.items[0].span,
+                              "this {} stands outside the level, which is {} by {} pixels; move it in",
+                              place.items[0].text, area.width, area.height);
+}
+
 }  // namespace
 
 std::optional<Plan> LevelSource::start_plan(std::int64_t width, std::int64_t height, Span span) const {
@@ -59,12 +73,8 @@ Plan plan_level(const LevelSource& source) {
         plan.reset();
     }
     if (!plan) plan = source.start_plan(stage.view.width, stage.view.height, level.span);
-    if (!plan) return {{}, stage.tile_size};  // the library refuses such a view
-    for (const front::Setting& place : setting(level, "place").items) {
-        if (place.items.size() != 3 || place.items[0].number == 0) continue;
-        plan->place(low_byte(place.items[0].number),
-                    {static_cast<int>(place.items[1].number), static_cast<int>(place.items[2].number)});
-    }
+    assert(plan);
+    for (const front::Setting& place : setting(level, "place").items) add_place(stage, place, *plan);
     return std::move(*plan);
 }
 

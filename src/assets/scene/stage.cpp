@@ -57,7 +57,8 @@ Stage::Stage(const front::Catalogue& declared, Gallery& files)
       diagnostics(files.diagnostics()),
       tile_size(setting(declared.settings, "tile_size").number == cell_size ? cell_size : 2 * cell_size),
       view(size_in(setting(declared.settings, "view"))) {
-    view = {std::max(view.width, cell_size), std::max(view.height, cell_size)};
+    constexpr int longest_side = 256;
+    view = {std::clamp(view.width, cell_size, longest_side), std::clamp(view.height, cell_size, longest_side)};
 }
 
 std::span<const front::Member> Stage::family(std::string_view name) const {

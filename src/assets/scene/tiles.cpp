@@ -40,7 +40,10 @@ Tiles read_tiles(const Stage& stage) {
 
 void lay_tile(Plan& plan, const Tiles& tiles, TileId id, int x, int y) {
     const Tile& tile = tiles[id];
-    plan.lay(tile.art ? &*tile.art : nullptr, {x, y, tile.size.width, tile.size.height}, id);
+    // One whose picture is small still fills its own place.
+    const Rectangle where{x, y, std::max(tile.size.width, plan.tile_size()),
+                          std::max(tile.size.height, plan.tile_size())};
+    plan.lay(tile.art ? &*tile.art : nullptr, where, id);
 }
 
 }  // namespace pulo::assets
