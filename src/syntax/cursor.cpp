@@ -170,9 +170,9 @@ void Cursor::skip_broken_line() {
         }
     };
     std::size_t first = next_;
-    while (first > 0 && tokens_[first - 1].kind != Token::Kind::line_end) --first;
     skip_line();
-    if (next_ == 0 || tokens_[next_ - 1].kind != Token::Kind::symbol || tokens_[next_ - 1].text != ":") return;
+    if (next_ == 0 || !at(Token::Kind::line_end) || sources_.text(tokens_[next_ - 1].span) != ":") return;
+    while (first > 0 && tokens_[first - 1].kind != Token::Kind::line_end) --first;
     const std::size_t indent = sources_.locate(tokens_[first].span).column;
     while (at(Token::Kind::line_end) && !at("}", 1)) {
         if (sources_.locate(peek(1).span).column <= indent && !at("else", 1) && !at("elif", 1)) return;

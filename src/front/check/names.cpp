@@ -95,6 +95,8 @@ std::vector<Symbol*> find_all_inside(const File& from, const Owner& owner, std::
 Owner* find_member(const Context& context, const Owner& root, std::string_view name) {
     std::vector<Symbol*> found;
     add_visible(context.file, context.program.loose_names, name, found);
+    constexpr std::size_t namesakes_per_value = 8;
+    spend(context.program, found.size() / namesakes_per_value, root.span);
     std::erase_if(found, [&](Symbol* symbol) { return symbol->type != root.member_type; });
     prefer_own_side(context.file, found);
     return found.empty() ? nullptr : found.front()->as<Owner>();

@@ -23,7 +23,7 @@ std::span<const Expression> viewed_items(const Expression& view) {
     return std::span(table->operands).subspan(skipped, static_cast<std::size_t>(view.operands[1].number));
 }
 
-Setting describe_value(const Program& program, const Expression& value) {
+Setting describe_value(Program& program, const Expression& value) {
     const Type& type = *value.type;
     Setting setting{.span = value.span, .number = value.number, .text = value.text};
     if (value.kind == Expression::Kind::text && program.sources.text(value.span).starts_with(R"(""")")) {
@@ -38,6 +38,7 @@ Setting describe_value(const Program& program, const Expression& value) {
     const bool is_view = type.kind == Type::Kind::view && value.kind == Expression::Kind::record;
     if (type.is_scalar()) return setting;
     for (const Expression& item : is_view ? viewed_items(value) : std::span(value.operands)) {
+        if (!spend(program, 1 + item.text.size() / sizeof(Setting), value.span)) break;
         setting.items.push_back(describe_value(program, item));
     }
     return setting;
