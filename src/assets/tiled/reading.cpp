@@ -117,8 +117,8 @@ PictureFile Reading::picture(const Element& element) {
     return {source.empty() ? "" : gallery.resolve(image->span, source), colour(*image, "trans"), image->span};
 }
 
-bool truth(const Element& element, std::string_view name, bool usual) {
-    const std::string text = element[name];
+bool truth(const Element& element, std::string_view attribute, bool usual) {
+    const std::string text = element[attribute];
     return text.empty() ? usual : text != "0" && text != "false";
 }
 

@@ -165,7 +165,7 @@ assets::SceneArt as_shown(const assets::SceneArt& art, Diagnostics& diagnostics)
 
 Image as_shown(const assets::Art& art, Diagnostics& diagnostics) {
     const assets::Drawing& drawing = art.on(Target::gb);
-    const Image image = in_console_colours(drawing.image);
+    Image image = in_console_colours(drawing.image);
     const bool is_sprites = looks_like_sprites(image);
     if (is_sprites) cut_into_objects(image, drawing.origin, diagnostics);
     for (int y = 0; y < image.height && !is_sprites; y += cell_size) {
