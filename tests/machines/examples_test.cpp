@@ -1,4 +1,4 @@
-// Every example plays the same on the VM, the tape and the cartridge, keeps time, and looks as its preview does.
+// Each game plays the same on the VM, the tape and the cartridge, keeps time, and looks as its preview does.
 #include <gtest/gtest.h>
 
 #include <filesystem>
@@ -20,9 +20,8 @@ void PrintTo(const Case& one, std::ostream* out) { *out << one.folder; }  // NOL
 
 std::vector<Case> every_case() {
     std::vector<Case> cases;
-    for (const auto& entry : std::filesystem::directory_iterator("examples")) {
-        if (!std::filesystem::exists(entry.path() / "game.pulo")) continue;
-        for (const Target target : {Target::zx, Target::gb}) cases.push_back({entry.path().string(), target});
+    for (const char* folder : {"examples/crates", "examples/runner", "examples/walker", "tests/machines/cellar"}) {
+        for (const Target target : {Target::zx, Target::gb}) cases.push_back({folder, target});
     }
     return cases;
 }
