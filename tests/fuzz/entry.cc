@@ -7,7 +7,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
     using pulo::fuzz::Depth;
-    constexpr std::size_t files_for_each_play = 32;
+    constexpr std::size_t files_for_each_play = 128;
     const char* wanted = std::getenv("PULO_FUZZ");
     for (const pulo::fuzz::Target& target : pulo::fuzz::all_targets()) {
         if (wanted == nullptr || target.name != wanted) continue;
