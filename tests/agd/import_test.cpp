@@ -48,6 +48,7 @@ TEST(Import, WarnsAndGoesOnWhereTheMeaningIsPlain) {
              {"EVENT PLAYER\nPRINT \"5€\"", "2:9: warning: no font has '€' (U+20AC)"},
              {"EVENT PLAYER\nIF A ≤ 1 ENDIF", "2:6: warning: MPAGD's language has no '≤'"},
              {"EVENT PLAYER\nIF A != 1 ENDIF", "2:6: warning: MPAGD skips this '!'"},
+             {"EVENT PLAYER\nCHR '\xE1'", "2:5: warning: characters that are not in UTF-8"},
              {"EVENT PLAYER\nADD -1 TO A", "2:5: warning: MPAGD skips this minus sign"},
              {"EVENT PLAYER\nLET A = B + 1", "2:13: warning: this is spare"},
              {"EVENT PLAYER\nIF A LET B 1", "2:1: warning: this IF has no whole condition"},

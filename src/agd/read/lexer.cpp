@@ -132,9 +132,13 @@ private:
         const std::size_t first = at_;
         const char32_t value = written_ < first_beyond_ascii ? written_ : current_;
         take();
-        if (take_if('\'')) return Token{Token::Kind::number, static_cast<int>(value)};
-        move_to(first);
-        return std::nullopt;
+        if (!take_if('\'')) {
+            move_to(first);
+            return std::nullopt;
+        }
+        if (value < first_beyond_latin1) return Token{Token::Kind::number, static_cast<int>(value)};
+        report_lacking(value, span(), "no font has");
+        return Token{Token::Kind::number, ' '};
     }
 
     /// A digit belongs to a word only if MPAGD spells it so: `FIRE2` is one token, and `SPAWN2` is two.
@@ -209,7 +213,7 @@ std::string from_utf16(ByteView bytes, bool big_endian) {
     for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
         units += static_cast<char16_t>(big_endian ? bytes[at] << 8 | bytes[at + 1] : bytes[at + 1] << 8 | bytes[at]);
     }
-    units += u"\n\n";  // the library reads on after half of a surrogate pair
+    units += u"  ";  // the library reads on after half of a surrogate pair
     std::string text;
     utf8::unchecked::utf16to8(units.begin(), units.end(), std::back_inserter(text));
     return text;

@@ -44,13 +44,13 @@ Statement take_next(Script::iterator& next, Script::iterator end, std::set<int>&
 }
 
 void form_within(Script& script, std::set<int>& formed) {
-    Script result;
-    for (auto next = script.begin(); next != script.end();) {
-        Statement& statement = result.emplace_back(take_next(next, script.end(), formed));
-        form_within(statement.body, formed);
-        form_within(statement.otherwise, formed);
+    auto kept = script.begin();
+    for (auto next = script.begin(); next != script.end(); ++kept) {
+        *kept = take_next(next, script.end(), formed);
+        form_within(kept->body, formed);
+        form_within(kept->otherwise, formed);
     }
-    script = std::move(result);
+    script.erase(kept, script.end());
 }
 
 void check_ends(const Script& script, int innermost, Diagnostics& diagnostics) {

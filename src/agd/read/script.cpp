@@ -366,7 +366,8 @@ private:
             diagnostics_.error(start.span, "this REPEAT never ends; add ENDREPEAT where it should");
         }
         if (std::exchange(repeats_, {}).empty()) form_loops(script_, diagnostics_);
-        std::move(script_.begin(), script_.end(), std::back_inserter(event_->script));
+        event_->script.insert(event_->script.end(), std::make_move_iterator(script_.begin()),
+                              std::make_move_iterator(script_.end()));
         script_.clear();
     }
 
