@@ -95,13 +95,15 @@ private:
     }
 
     bool report_endless_wait() const {
+        const std::string place = play_.waiting_place();
+        const std::string waiting = place.empty() ? "still waiting" : "still waiting at " + place;
         if (arguments_.unattended) {
-            complain(fmt::format("tick {} never ends, even unattended", play_.ticks()));
+            complain(fmt::format("tick {} never ends, even unattended; the game is {}", play_.ticks(), waiting));
         } else {
             warn(
-                fmt::format("stopped at tick {}, where the game is still waiting after the keys have run out; "
-                            "give it keys with --keys, or use --unattended",
-                            play_.ticks()));
+                fmt::format("stopped at tick {}, where the game is {} after the keys have run out; give it keys with "
+                            "--keys, or use --unattended",
+                            play_.ticks(), waiting));
         }
         return !arguments_.unattended;
     }

@@ -54,6 +54,8 @@ public:
     Status status() const;
     /// What went wrong, with the file, the line and a caret, if the status is `faulted`.
     std::string fault() const;
+    /// The line that it waits at, such as "game.pulo:12", if the status is `waiting`.
+    std::string waiting_place() const;
 
     /// How many have ended. `steps()` is also the entry of a `Replay` that comes next.
     std::uint64_t steps() const;

@@ -20,7 +20,9 @@ struct CompiledGame {
     /// A play that stands at its first tick or wait, with the host's functions bound.
     runtime::Session start(std::string_view saved = {}) const;
 
-    /// The message for a fault, at the innermost line that is the game's own.
+    /// The innermost line that is the game's own, if any is.
+    Span place_in(const std::vector<Span>& trace) const;
+    /// The message for a fault.
     std::string describe(const vm::Fault& fault) const;
 
     vm::Program program;

@@ -36,12 +36,16 @@ runtime::Session CompiledGame::start(std::string_view saved) const {
     return session;
 }
 
-std::string CompiledGame::describe(const vm::Fault& fault) const {
-    const auto own = std::find_if(fault.trace.begin(), fault.trace.end(), [&](Span span) {
+Span CompiledGame::place_in(const std::vector<Span>& trace) const {
+    const auto own = std::find_if(trace.begin(), trace.end(), [&](Span span) {
         return !sources[span.file].path.starts_with(front::library_prefix);
     });
-    const Span innermost = fault.trace.empty() ? Span() : fault.trace.front();
-    return render({Severity::error, own == fault.trace.end() ? innermost : *own, fault.message}, sources);
+    if (own != trace.end()) return *own;
+    return trace.empty() ? Span() : trace.front();
+}
+
+std::string CompiledGame::describe(const vm::Fault& fault) const {
+    return render({Severity::error, place_in(fault.trace), fault.message}, sources);
 }
 
 Outcome<std::shared_ptr<const CompiledGame>> compile_game(const Source& source, const GameOptions& options,

@@ -7,6 +7,7 @@
 #include "api/compiled_game.hpp"
 #include "api/inspect.hpp"
 #include "api/pictures.hpp"
+#include "base/text.hpp"
 #include "runtime/saved.hpp"
 
 namespace pulo {
@@ -65,6 +66,14 @@ Status Play::status() const {
 
 std::string Play::fault() const {
     return status() == Status::faulted ? game().compiled().describe(state_->session.machine().fault()) : "";
+}
+
+std::string Play::waiting_place() const {
+    if (status() != Status::waiting) return "";
+    const Span span = game().compiled().place_in(state_->session.machine().trace_of_wait());
+    if (span.file == FileId::none) return "";
+    const Location at = game().compiled().sources.locate(span);
+    return fmt::format("{}:{}", printable(at.file), at.line);
 }
 
 std::uint64_t Play::steps() const { return state_->session.clock().steps; }

@@ -54,6 +54,8 @@ public:
     Stop run(std::uint8_t keys = 0);
     /// What went wrong, once `run` has said so or `call` has given nothing.
     const Fault& fault() const { return fault_; }
+    /// After a stop for a frame or a tick: the wait, and then the calls that led there, as in `Fault::trace`.
+    std::vector<Span> trace_of_wait() const { return trace_from(next_ - 1); }
 
     /// The result of an exported function, which leaves no trace on the game. Nothing if it faults or waits.
     std::optional<std::uint16_t> call(const Entry& entry, std::span<const std::uint16_t> arguments = {});

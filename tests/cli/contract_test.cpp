@@ -118,7 +118,7 @@ TEST_F(Cli, RunTracesAnMpagdGameAndDoesNotWaitForEver) {
     const Finished waiting = pulo("run room.agd --trace --ticks 2");
     EXPECT_EQ(waiting.status, 0);
     EXPECT_EQ(waiting.output, "");
-    EXPECT_THAT(waiting.errors, HasSubstr("--unattended"));
+    EXPECT_THAT(waiting.errors, AllOf(HasSubstr("waiting at room.agd:10 "), HasSubstr("--unattended")));
 }
 
 TEST_F(Cli, BuildWritesSymbolsAListingAndItsCost) {
