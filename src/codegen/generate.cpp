@@ -103,7 +103,7 @@ assembly::Program generate_legal(const ir::Module& module, const Options& option
     shorten_jumps(listings, program);
     outline(listings, program);
     const int stack = measure_stack(listings, surroundings, {program, symbols}) + stack_for_assembly;
-    split_for_gaps(listings, layout.gap_bytes, program);
+    split_for_gaps(listings, layout.gap_bytes, options.is_short_of_room, program);
     for (Listing& listing : listings) {
         if (listing.code.empty()) continue;
         program.sections.push_back(section_for(module.functions[listing.function], std::move(listing.code)));

@@ -16,7 +16,6 @@ constexpr std::size_t most_globals = Byte::most_anchors / 2 - 2;
 constexpr std::size_t most_live_values = 250;
 /// Ordinary code of under half as many fills either machine.
 constexpr std::int32_t most_operations = 40'000;
-constexpr std::int32_t bytes_per_operation = 3;
 
 std::int32_t operations_in(const ir::Function& function) {
     std::size_t count = 0;
@@ -28,6 +27,18 @@ std::int32_t operations_in(const ir::Module& module) {
     std::int32_t count = 0;
     for (const ir::Function& function : module.functions) count += operations_in(function);
     return count;
+}
+
+/// An operation on words takes about twice the code.
+std::int64_t guess_code_bytes(const ir::Function& function) {
+    constexpr std::int64_t bytes_per_operation = 3;
+    const auto is_word = [&](ir::ValueId value) { return function.values[value].type == ir::Type::word; };
+    std::int64_t count = operations_in(function);
+    for (const ir::Block& block : function.blocks) {
+        for (const ir::ValueId value : block.code)
+            count += std::ranges::any_of(function.values[value].operands, is_word) ? 1 : 0;
+    }
+    return count * bytes_per_operation;
 }
 
 bool is_short_enough(const ir::Module& module, Diagnostics& diagnostics) {
@@ -88,7 +99,7 @@ bool is_within_limits(const ir::Module& module, Diagnostics& diagnostics) {
 assembly::Sizes guess_sizes(const ir::Module& module) {
     using assembly::SectionKind;
     assembly::Sizes sizes{};
-    sizes[index(SectionKind::code)] = std::int64_t{operations_in(module)} * bytes_per_operation;
+    for (const ir::Function& function : module.functions) sizes[index(SectionKind::code)] += guess_code_bytes(function);
     for (const ir::Global& global : module.globals) {
         const SectionKind kind = global.constant ? SectionKind::constants : SectionKind::variables;
         if (!global.at) sizes[index(kind)] += std::int64_t{global.length} * (global.type == ir::Type::word ? 2 : 1);

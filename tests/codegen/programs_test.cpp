@@ -137,6 +137,17 @@ TEST(Limits, CodeFarPastAnyMachineIsRefusedUnread) {
                 ContainsRegex("game.pulo:3:10: error: the game's code is far too big.*the longest function is 'stir'"));
 }
 
+TEST(Limits, AFunctionLongerThanAnyStretchOfMemoryIsCutUp) {
+    const std::string source =
+        "var cells: u8[200]\nvar sum: u8\nvar filler: u8[24000]\nfunction main() {\n"
+        "for cell in cells { cell = noise() }\n" +
+        repeated(1000, "if cells[{0} % 200] != u8({0} / 7) {{ sum = noise() ^ u8({0} & 255) }}\n") +
+        "filler[int(sum) * 90] = 1\n}\n" + std::string(noise);
+    const support::Outcome outcome = support::run_program(source, Runner::z80);
+    EXPECT_EQ(outcome.error, "");
+    EXPECT_EQ(outcome.values, support::run_program(source, Runner::vm).values);
+}
+
 TEST(Branches, AVeryLongBlockIsSearchedInPieces) {
     checked("var a = 1\nvar b: int[4]\nfunction main() {\nvar c = int(noise())\n" +
             repeated(120, "a += (c ^ {0}) - b[c & 3]\nc += a + 1\nb[a & 3] += c\n") + "}\n");

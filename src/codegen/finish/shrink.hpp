@@ -23,8 +23,9 @@ void shorten_jumps(std::vector<Listing>& listings, const assembly::Program& prog
 /// that ends in a jump or a return is jumped to instead. The subroutines are added to the listings.
 void outline(std::vector<Listing>& listings, assembly::Program& program);
 
-/// Cuts long listings into pieces, until those that can fill a gap in a page come to `gap_bytes`. Weights no longer
-/// line up.
-void split_for_gaps(std::vector<Listing>& listings, int gap_bytes, assembly::Program& program);
+/// Cuts long listings into pieces, until those that can fill a gap in a page come to `gap_bytes`. When room is short
+/// they come to at least a third of the code, since every stretch of memory then has to be filled. Afterwards the
+/// weights are good only for their mean.
+void split_for_gaps(std::vector<Listing>& listings, int gap_bytes, bool is_short_of_room, assembly::Program& program);
 
 }  // namespace pulo::codegen

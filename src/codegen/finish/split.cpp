@@ -87,17 +87,21 @@ std::vector<Listing> cut_up(const Listing& listing, int& wanted, assembly::Progr
 
 }  // namespace
 
-void split_for_gaps(std::vector<Listing>& listings, int gap_bytes, assembly::Program& program) {
-    gap_bytes += gap_bytes / 8;  // so that there is a choice of sizes
+void split_for_gaps(std::vector<Listing>& listings, int gap_bytes, bool is_short_of_room, assembly::Program& program) {
+    int total = 0;
+    int in_small_ones = 0;
     std::vector<std::pair<int, std::size_t>> long_ones;
     for (std::size_t at = 0; at < listings.size(); ++at) {
         const int size = offsets_in(listings[at], program.cpu).back();
-        if (size <= longest_piece) gap_bytes -= size;
+        total += size;
+        if (size <= longest_piece) in_small_ones += size;
         if (size > 2 * longest_piece) long_ones.emplace_back(-size, at);
     }
+    const int with_choice = gap_bytes + gap_bytes / 8;  // of sizes
+    int wanted = std::max(with_choice, is_short_of_room ? total / 3 : 0) - in_small_ones;
     std::ranges::sort(long_ones);
     for (const auto& [size, at] : long_ones) {
-        std::vector<Listing> pieces = cut_up(listings[at], gap_bytes, program);
+        std::vector<Listing> pieces = cut_up(listings[at], wanted, program);
         listings[at] = std::move(pieces[0]);
         std::move(pieces.begin() + 1, pieces.end(), std::back_inserter(listings));
     }
