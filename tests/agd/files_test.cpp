@@ -74,9 +74,9 @@ TEST(Files, TextStaysText) {
     EXPECT_EQ(Trial(game).step()["a"], 0);
 }
 
-std::vector<bool> first_cell(const Trial& trial) {
-    std::vector<bool> pixels;
-    for (int pixel = 0; pixel < 64; ++pixel) pixels.push_back(trial.is_lit(pixel % 8, pixel / 8));
+std::string first_cell(const Trial& trial) {
+    std::string pixels;
+    for (int pixel = 0; pixel < 64; ++pixel) pixels += trial.is_lit(pixel % 8, pixel / 8) ? '#' : '.';
     return pixels;
 }
 
