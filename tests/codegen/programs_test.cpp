@@ -139,9 +139,9 @@ TEST(Limits, CodeFarPastAnyMachineIsRefusedUnread) {
 
 TEST(Limits, AFunctionLongerThanAnyStretchOfMemoryIsCutUp) {
     const std::string source =
-        "var cells: u8[200]\nvar sum: u8\nvar filler: u8[24000]\nfunction main() {\n"
+        "var cells: u8[200]\nvar sum: u8\nvar filler: u8[26000]\nfunction main() {\n"
         "for cell in cells { cell = noise() }\n" +
-        repeated(1000, "if cells[{0} % 200] != u8({0} / 7) {{ sum = noise() ^ u8({0} & 255) }}\n") +
+        repeated(1300, "if cells[{0} % 200] != u8({0} / 7) {{ sum = noise() ^ u8({0} & 255) }}\n") +
         "filler[int(sum) * 90] = 1\n}\n" + std::string(noise);
     const support::Outcome outcome = support::run_program(source, Runner::z80);
     EXPECT_EQ(outcome.error, "");
