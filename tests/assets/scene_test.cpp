@@ -388,6 +388,12 @@ TEST(TiledLevel, TheFontHoldsTheCharactersOfItsTexts) {
                 AllOf(HasSubstr("m.tmx:3:"), HasSubstr("font has no 'ç'")));
 }
 
+TEST(Font, OneThatLacksTheEnginesOwnWordsIsToldSo) {
+    const std::string digits = write_png(squares("k" + std::string(31, 'w')));
+    EXPECT_THAT(compiled("title \"1\"\nfont \"f.png\"", {{"f.png", digits}}).messages,
+                HasSubstr("font has no 'P' (U+0050); the game prints these words of Pulo's own"));
+}
+
 TEST(TiledLevel, TheLegendCanPassOverAClass) {
     const std::string map = level_in_tiled("<objectgroup><object type='Note'/></objectgroup>");
     EXPECT_EQ(compiled("level One { file \"m.tmx\"\nlegend { \"Note\" none } }", {{"m.tmx", map}}).messages, "");

@@ -5,6 +5,7 @@
 
 #include "base/bytes.hpp"
 #include "base/text.hpp"
+#include "front/catalogue.hpp"
 #include "front/check/limits.hpp"
 #include "front/model/make.hpp"
 
@@ -92,6 +93,20 @@ Spot spot_of(const Expression& place) {
         spot.position = spot.position * whole.type->length + place.operands[1].number;
     }
     return spot;
+}
+
+void check_font(Program& program, const std::u32string& text, Span span) {
+    constexpr char32_t last_of_latin_1 = 0xFF;
+    const auto missing = std::find_if(text.begin(), text.end(), [&](char32_t c) {
+        return c > last_of_latin_1 || (c >= ' ' && program.font && program.font->find(c) == std::u32string::npos);
+    });
+    if (missing == text.end()) return;
+    const char* advice = "draw it in the font's picture, or write another";
+    if (*missing > last_of_latin_1) advice = "a font has only the letters and signs of Western Europe (Latin-1)";
+    if (program.sources[span.file].path.starts_with(library_prefix))
+        advice = "the game prints these words of Pulo's own, so draw it in the font's picture";
+    program.diagnostics.error(span, "the game's font has no '{}' (U+{:04X}); {}", to_utf8(*missing),
+                              std::uint32_t{*missing}, advice);
 }
 
 }  // namespace
@@ -225,15 +240,10 @@ ir::GlobalId Storage::packed(const Expression& table, const std::string& name) {
 ir::Datum Storage::text_address(const Expression& text) {
     if (text.text.empty()) return {};
     if (const auto found = texts_.find(text.text); found != texts_.end()) return {0, found->second};
+    const std::u32string characters = code_points(text.text);
+    check_font(program_, characters, text.span);
     std::vector<ir::Datum> bytes;
-    for (const char32_t c : code_points(text.text)) {
-        const bool is_missing =
-            c > 0xFF || (c >= ' ' && program_.font && program_.font->find(c) == std::u32string::npos);
-        if (is_missing)
-            program_.diagnostics.error(text.span, "the game's font has no '{}' (U+{:04X})", to_utf8(c),
-                                       std::uint32_t{c});
-        bytes.push_back({low_byte(c)});
-    }
+    for (const char32_t c : characters) bytes.push_back({low_byte(c)});
     if (const std::int64_t most = program_.types.i16->most(); std::ssize(bytes) > most) {
         program_.diagnostics.error(text.span, "a text can have at most {} characters", most);
     }
