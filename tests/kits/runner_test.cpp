@@ -4,8 +4,6 @@
 namespace pulo::kits {
 namespace {
 
-constexpr int ground_y = 112;
-
 /// A runner on a track whose only piece is this map.
 Scene runner_on(const Map& piece, const std::string& hero_settings = "", const std::string& more = "") {
     const std::string source = "actor Hero is Runner {\nhitbox 10, 14\n" + hero_settings + R"(
@@ -30,7 +28,7 @@ std::vector<int> heights(Scene& game, const std::vector<int>& presses) {
     while (seen.empty() || seen.back() != 0) {
         const bool presses_now = std::find(presses.begin(), presses.end(), seen.size()) != presses.end();
         game.step(presses_now ? jump : nothing);
-        seen.push_back(ground_y - game.hero().feet());
+        seen.push_back(floor_y - game.hero().feet());
     }
     return seen;
 }
@@ -55,7 +53,7 @@ TEST(Runner, LandsExactlyOnTheGroundWithAnyGravity) {
         Scene game = runner_on(level_ground, "gravity " + gravity);
         for (const int height : heights(game, {0})) ASSERT_GE(height, 0) << "with gravity " << gravity;
         game.step(nothing, 5);
-        EXPECT_EQ(game.hero().feet(), ground_y);
+        EXPECT_EQ(game.hero().feet(), floor_y);
         EXPECT_EQ(game["lives"], 1);
     }
 }
@@ -123,7 +121,7 @@ TEST(Runner, AWalkerInALargePieceFindsGroundUnderIt) {
     Scene game = runner_on(piece, "", walker);
     game.step(nothing, 30);
     EXPECT_EQ(game["falls"], 0);
-    EXPECT_EQ(game.one("Walking").feet(), ground_y);
+    EXPECT_EQ(game.one("Walking").feet(), floor_y);
 }
 
 TEST(Runner, TheTrackFillsTheViewFromTheFirstTickHoweverShortTheStart) {

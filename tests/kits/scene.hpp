@@ -20,6 +20,11 @@ inline constexpr int tile_size = 16;
 /// the actor whose declaration starts `actor` and that letter.
 using Map = std::vector<std::string>;
 
+inline const std::string jumper = "actor Hero is Jumper { hitbox 10, 16 }\n";
+inline const Map flat = {"H.........", "##########"};
+inline constexpr int floor_y = 112;   ///< of a map's bottom row
+inline constexpr int interlude = 32;  ///< ticks from the end of a level to play in the next
+
 struct Body {
     std::string kind;
     int x = 0;

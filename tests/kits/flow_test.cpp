@@ -1,0 +1,110 @@
+// The flow of a game, its buttons and its text.
+#include "kits/scene.hpp"
+
+namespace pulo::kits {
+namespace {
+
+TEST(Buttons, APressAndAReleaseEachLastOneTick) {
+    Scene game(jumper + R"(
+        var presses = 0
+        var releases = 0
+        on tick {
+            if pressed(action) { presses += 1 }
+            if released(action) { releases += 1 }
+        })",
+               flat);
+    game.step(action, 3);
+    EXPECT_EQ(std::pair(game["presses"], game["releases"]), std::pair(1, 0));
+    game.step(nothing, 3);
+    EXPECT_EQ(std::pair(game["presses"], game["releases"]), std::pair(1, 1));
+}
+
+const std::string two_levels = R"(
+starting_lives 2
+var score = 0
+saved var plays = 0
+actor Hero is Jumper {
+    on touch_tile gem {
+        score += 1
+        next_level()
+    }
+}
+on title_screen { say(4, "HELLO") }
+on start { plays += 1 }
+)";
+
+TEST(Flow, GoesFromTheTitleThroughItsLevelsToTheEnding) {
+    Scene game(two_levels + level_source("Second", {"*H........", "##########"}, two_levels),
+               {"H*........", "##########"});
+    game.step(right, 10);
+    EXPECT_EQ(game.text("mode"), "at_title");
+    game.step(jump);
+    game.step(right, interlude + 1);
+    EXPECT_EQ(game.text("current_level"), "Second");
+    game.step(left, interlude + 10);
+    EXPECT_EQ(game.text("mode"), "finished");
+    EXPECT_EQ(game["score"], 2);
+    game.step(start);
+    EXPECT_EQ(game.text("mode"), "at_title");
+    game.step(jump);
+    EXPECT_EQ(game["score"], 0);
+    EXPECT_EQ(game["plays"], 2);
+}
+
+TEST(Flow, APitCostsLivesUntilTheGameIsOver) {
+    Scene game(two_levels, {"H.........", ".#########"});
+    game.step(start);
+    game.step(nothing, 120);
+    EXPECT_EQ(game.text("mode"), "lost");
+    EXPECT_EQ(game["lives"], 0);
+    game.step(jump);
+    EXPECT_EQ(game["lives"], 2);
+}
+
+TEST(Flow, APauseStopsTheWorldAndLeavesNoMark) {
+    Scene game(jumper, flat);
+    game.step(nothing);
+    const Picture before = game.play().picture();
+    game.step(start);
+    game.step(right, 20);
+    EXPECT_NE(game.play().picture(), before);
+    game.step(start);
+    EXPECT_EQ(game.play().picture(), before);
+}
+
+TEST(Flow, RetryingFromThePauseScreenPutsEverythingBack) {
+    Scene game("can_retry\nactor Box is Pushable {}\n" + jumper, {"HB.*......", "##########"});
+    const Picture at_first = game.play().picture();
+    const std::vector<Body> actors = game.all();
+    game.step(right, 40);
+    game.step(start);
+    game.step(action, interlude + 1);
+    EXPECT_EQ(game.all(), actors);
+    EXPECT_EQ(game.play().picture(), at_first);
+    EXPECT_EQ(game["lives"], 1);
+}
+
+Picture shown(const std::string& calls) {
+    Scene game(jumper + "on hud { " + calls + " }", flat);
+    game.step(nothing);
+    return game.play().picture();
+}
+
+TEST(Text, ANumberIsWrittenWhateverStoodThereBefore) {
+    const Picture wanted = shown(R"(print(0, 0, "00042"))");
+    for (const std::string before : {R"(print(2, 0, "HI"))", "print_number(4, 0, 7, 1)", "clear_hud()"}) {
+        EXPECT_EQ(shown("print_number(0, 0, 42)\n" + before + "\nprint_number(0, 0, 42)"), wanted) << before;
+    }
+    EXPECT_EQ(shown("print_number(0, 0, 42, 2)\nprint_number(0, 0, 42)"), wanted);
+    EXPECT_EQ(shown("print_number(0, 0, -32768, 6)"), shown(R"(print(0, 0, "-32768"))"));
+}
+
+TEST(Text, NumbersAreWrittenWithZerosAndASign) {
+    EXPECT_EQ(shown("print_number(1, 0, 32767)\nprint_number(8, 1, 1234, 2)\nprint_number(17, 1, -5, 3)"),
+              shown(R"(print(1, 0, "32767")
+                       print(8, 1, "34       -05 and more than fits"))"));
+    EXPECT_NE(shown("print_number(0, 0, 1)"), shown("print_number(0, 0, 2)"));
+}
+
+}  // namespace
+}  // namespace pulo::kits
