@@ -93,7 +93,6 @@ constexpr Operand at(Register pointer, std::int32_t displacement = 0) {
     return {Operand::Kind::indirect, pointer, number(displacement)};
 }
 constexpr Operand at(Value address) { return {Operand::Kind::memory, Register::b, address}; }
-constexpr Operand stack_plus(std::int32_t offset) { return {Operand::Kind::stack, Register::sp, number(offset)}; }
 
 /// For example `{Mnemonic::ld, {Register::a, at(address_of(score))}, span}`.
 struct Instruction {

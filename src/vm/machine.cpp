@@ -64,7 +64,7 @@ bool Machine::bind(std::string_view name, HostFunction function) {
 Stop Machine::run(std::uint8_t keys) {
     if (faulted_) return Stop::fault;
     keys_ = keys;
-    const Halt halt = execute(budget_);
+    const Halt halt = execute(instruction_budget);
     switch (halt) {
         case Halt::tick: return Stop::tick;
         case Halt::frame: return Stop::frame;
@@ -125,7 +125,7 @@ void Machine::report(Halt halt) {
         fault_.kind = Fault::Kind::endless_loop;
         const bool is_loop = is_jump(at.opcode) || at.opcode == Opcode::select;
         fault_.message = std::string(is_loop ? "this loop" : "this") + " seems never to end (the game ran " +
-                         std::to_string(budget_) +
+                         std::to_string(instruction_budget) +
                          " instructions without a tick or a frame passing); check that something in it makes it stop";
     }
 }

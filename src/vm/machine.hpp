@@ -36,7 +36,7 @@ using HostFunction =
     std::function<std::uint16_t(std::span<std::uint8_t> memory, std::span<const std::uint16_t> arguments)>;
 
 /// The most instructions between two waits: some minutes of an 8-bit machine's time.
-constexpr std::uint32_t default_budget = 50'000'000;
+constexpr std::uint32_t instruction_budget = 50'000'000;
 
 /// One play of a program, which must outlive it. Machines can be copied, and share nothing that changes.
 class Machine {
@@ -48,7 +48,6 @@ public:
 
     /// Supplies an `extern function`. False if the program does not use it.
     bool bind(std::string_view name, HostFunction function);
-    void set_budget(std::uint32_t instructions) { budget_ = instructions; }
 
     /// Runs to the next stop, while `read_keys` gives `keys`. After the end or a fault, it stops there again.
     Stop run(std::uint8_t keys = 0);
@@ -99,7 +98,6 @@ private:
     std::uint8_t keys_ = 0;
 
     std::vector<HostFunction> imports_;
-    std::uint32_t budget_ = default_budget;
     bool faulted_ = false;
     Fault fault_;
     Bytes before_call_;

@@ -86,7 +86,8 @@ int time_sm83(Bytes bytes, std::uint8_t flags) {
 
 /// Every mnemonic with every pair of operands that the SM83 accepts, as text.
 std::vector<std::string> sm83_instructions() {
-    std::vector<Operand> operands = {{}, at(number(0x3412)), at(number(0xFF12)), stack_plus(0x12), number(0x8012)};
+    std::vector<Operand> operands = {
+        {}, at(number(0x3412)), at(number(0xFF12)), {Operand::Kind::stack, Register::sp, number(0x12)}, number(0x8012)};
     for (int n = 0; n <= 0x38; n += n < 8 ? 1 : 8) operands.emplace_back(number(n));
     for (int n = 0; n < 4; ++n) operands.emplace_back(static_cast<Condition>(n));
     for (const Register name : IdRange<Register>(index(Register::hl_down) + 1)) {

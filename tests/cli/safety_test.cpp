@@ -21,7 +21,8 @@ std::string map_with(const std::string& tileset, const std::string& objects = ""
 }
 
 std::string tileset_of(const std::string& picture) {
-    return R"(<tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1"><image source=")" +
+    return R"(<tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1">)"
+           R"(<image source=")" +
            picture + R"("/></tileset>)";
 }
 

@@ -182,15 +182,13 @@ TEST_P(Vm, AnEndlessLoopIsNamedRatherThanTheLoopsInsideIt) {
     files_.contents["other.pulo"] = "var n = 0\nfunction busy() { repeat 900 { n += 2 } }";
     Machine machine =
         start("use \"other.pulo\"\nfunction main() {\nwhile n != 1 {\nbusy()\nrepeat 99 { n += 4 }\n}\n}");
-    machine.set_budget(100'000);
     EXPECT_EQ(machine.run(), Stop::fault);
-    EXPECT_THAT(machine.fault().message, HasSubstr("100000 instructions"));
+    EXPECT_THAT(machine.fault().message, HasSubstr("50000000 instructions"));
     EXPECT_THAT(places(machine.fault()), ElementsAre("game.pulo:3"));
 }
 
 TEST_P(Vm, AnEmptyEndlessLoopIsKept) {
     Machine machine = start("function spin() {\nloop { }\n}\nfunction main() { spin() }");
-    machine.set_budget(1000);
     EXPECT_EQ(machine.run(), Stop::fault);
     EXPECT_EQ(places(machine.fault()).front(), "game.pulo:2");
 }
