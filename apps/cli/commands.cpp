@@ -105,10 +105,10 @@ Exit build_command(const Arguments& arguments) {
         const std::optional<std::string> path = beside(arguments.output, extension);
         if (path && !text.empty()) files.push_back({*path, text});
     }
-    if (!job.outputs().write(files)) return Exit::fault;
-
     std::string names;
     for (const OutputFile& file : files) names += (names.empty() ? "" : ", ") + file.path;
+    if (!job.outputs().write(std::move(files))) return Exit::fault;
+
     say("Wrote " + names + ".");
     say_lines(built->report);
     return Exit::done;

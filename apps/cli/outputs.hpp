@@ -36,7 +36,7 @@ public:
     /// Says why not, if not. A command asks before any long work. Empty paths are passed over.
     bool may_write(const std::vector<std::string>& paths) const;
     /// All of them or none. Says what went wrong, if anything did.
-    bool write(const std::vector<OutputFile>& files) const;
+    bool write(std::vector<OutputFile> files) const;
 
 private:
     std::optional<std::string> objection_to(const std::string& path) const;

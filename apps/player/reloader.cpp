@@ -41,7 +41,13 @@ Outcome<Game> Reloader::compile() {
         stamps_.try_emplace(path, stamp_of(path));
         if (source_.on_read) source_.on_read(path);
     };
-    return Game::compile(watched, options_);
+    Outcome<Game> game = Game::compile(watched, options_);
+    // A missing file may arrive with its name in another case, which only its folder shows.
+    for (const auto& [path, stamp] : std::map(stamps_)) {
+        const std::string folder = (std::filesystem::path(path).parent_path() / ".").string();
+        if (!game && stamp == Stamp{}) stamps_.try_emplace(folder, stamp_of(folder));
+    }
+    return game;
 }
 
 bool Reloader::has_changed() const {

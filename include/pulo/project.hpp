@@ -20,6 +20,9 @@ Outcome<Done> create_project(const std::string& folder, const std::string& templ
 /// Writes an `.agd` or `.apj` game into the folder as a Pulo project, on the same terms.
 Outcome<Done> import_project(const Source& source, const std::string& folder);
 
+/// The file that a game would read by this path: one whose name differs only in case, if the path itself is free.
+std::string file_meant_by(const std::string& path);
+
 /// The game that a file lies in: the nearest `game.pulo` beside or above it, or else the nearest other `.pulo` file.
 std::optional<std::string> game_around(const std::string& path);
 

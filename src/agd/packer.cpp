@@ -46,9 +46,9 @@ bool is_classic(const front::Catalogue& catalogue) {
     return catalogue.settings.contains("block_picture") && catalogue.families.contains("room");
 }
 
-front::Packed pack_classic(const front::Catalogue& catalogue, Target target, Files& files, Sources& sources,
-                           Diagnostics& diagnostics) {
-    Packing packing{catalogue, target, files, sources, diagnostics};
+front::Packed pack_classic(const front::Catalogue& catalogue, Target target, bool is_fresh, Files& files,
+                           Sources& sources, Diagnostics& diagnostics) {
+    Packing packing{catalogue, target, is_fresh, files, sources, diagnostics};
     pack_keys(packing);
     pack_jump(packing);
     pack_shapes(packing);

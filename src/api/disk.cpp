@@ -13,19 +13,6 @@ namespace pulo::api {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-/// In small letters, accented ones included.
-std::u32string folded(std::string_view name) {
-    std::u32string letters = code_points(lower_case(composed(name)));
-    for (char32_t& letter : letters) {
-        if (letter >= U'À' && letter <= U'Þ') letter += U'à' - U'À';
-    }
-    return letters;
-}
-
-}  // namespace
-
 std::vector<std::string> names_in(const fs::path& folder) {
     std::vector<std::string> names;
     std::error_code error;
@@ -35,6 +22,17 @@ std::vector<std::string> names_in(const fs::path& folder) {
     }
     std::sort(names.begin(), names.end());
     return names;
+}
+
+// Games made on Windows name their files in whatever case they like, and macOS may keep accents apart from letters.
+fs::path in_any_case(const fs::path& path) {
+    std::error_code error;
+    if (fs::exists(path, error)) return path;
+    const std::u32string wanted = folded(to_text(path.filename()));
+    for (const std::string& name : names_in(path.parent_path())) {
+        if (folded(name) == wanted) return path.parent_path() / to_path(name);
+    }
+    return path;
 }
 
 fs::path real_place(const fs::path& path) {
@@ -50,7 +48,7 @@ std::string to_text(const fs::path& path) {
 }
 
 std::string describe_system_error(int number) {
-    if (number == ENOENT) return "there is no such file";
+    if (number == ENOENT) return std::string(no_such_file);
     if (number == ENOSPC) return "the disk is full (no space left on device)";
     return lower_case(std::generic_category().message(number));
 }
@@ -89,21 +87,11 @@ bool DiskFiles::is_allowed(const fs::path& place) const {
     });
 }
 
-// Games made on Windows name their files in whatever case they like, and macOS may keep accents apart from letters.
 fs::path DiskFiles::find_in_any_case(const fs::path& path) const {
     std::error_code error;
     if (fs::exists(folder_ / path, error)) return folder_ / path;
     fs::path found = folder_;
-    for (const fs::path& part : path) {
-        std::string name = to_text(part);
-        if (!fs::exists(found / part, error) && is_allowed(found)) {
-            const std::vector<std::string> names = names_in(found);
-            const auto same = std::find_if(names.begin(), names.end(),
-                                           [&](const std::string& other) { return folded(other) == folded(name); });
-            if (same != names.end()) name = *same;
-        }
-        found /= to_path(name);
-    }
+    for (const fs::path& part : path) found = is_allowed(found) ? in_any_case(found / part) : found / part;
     return found;
 }
 

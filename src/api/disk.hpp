@@ -19,6 +19,9 @@ std::string to_text(const std::filesystem::path& path);
 /// The names in a folder, in order, so that nothing depends on how the disk stores them.
 std::vector<std::string> names_in(const std::filesystem::path& folder);
 
+/// The path itself, unless nothing is there and its folder has the same name in another case.
+std::filesystem::path in_any_case(const std::filesystem::path& path);
+
 /// Where a path really leads, through every symbolic link. Empty if that cannot be told.
 std::filesystem::path real_place(const std::filesystem::path& path);
 

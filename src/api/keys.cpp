@@ -15,7 +15,16 @@ constexpr std::string_view key_letters = "LRUDABC1234";
 constexpr std::uint64_t longest_run = 1'000'000'000;
 /// Some ten hours of play, even if the keys change at every tick.
 constexpr std::size_t largest_keys_file = std::size_t{8} << 20;
-constexpr std::size_t longest_utf8_character = 4;
+
+/// 0 if there is none.
+char32_t first_character(std::string_view text) {
+    constexpr std::size_t longest_utf8_character = 4;
+    return code_points(text.substr(0, longest_utf8_character))[0];
+}
+
+std::string describe(char32_t character) {
+    return fmt::format("'{}' (U+{:04X})", to_utf8(character), std::uint32_t{character});
+}
 
 /// Reads one line at a time, a word at a time.
 class KeysReader {
@@ -39,8 +48,10 @@ private:
         std::uint64_t count = 0;
         const auto [end, error] = std::from_chars(count_word.data(), count_word.data() + count_word.size(), count);
         if (error != std::errc() || end != count_word.data() + count_word.size() || count > longest_run) {
-            diagnostics_.error(span_of(count_word), "a line starts with a count of ticks, from 0 to {}, as in '20 RA'",
-                               longest_run);
+            const char32_t stranger = first_character(text_.substr(static_cast<std::size_t>(end - text_.data())));
+            diagnostics_.error(span_of(count_word),
+                               "a line starts with a count of ticks, from 0 to {}, as in '20 RA'{}", longest_run,
+                               stranger > 0x7F ? "; " + describe(stranger) + " is not a plain digit" : "");
             return;
         }
         std::string_view word = next_word();
@@ -55,10 +66,9 @@ private:
         for (std::size_t at = 0; at < word.size() && word != "-"; ++at) {
             const std::size_t bit = lower_letters_.find(lower_case(word.substr(at, 1)));
             if (bit == std::string_view::npos) {
-                const char32_t stranger = code_points(word.substr(at, longest_utf8_character)).front();
                 diagnostics_.error(span_of(word.substr(at)),
-                                   "'{}' (U+{:04X}) is not a key; use L R U D A B C 1 2 3 4, or '-' alone for none",
-                                   to_utf8(stranger), std::uint32_t{stranger});
+                                   "{} is not a key; use L R U D A B C 1 2 3 4, or '-' alone for none",
+                                   describe(first_character(word.substr(at))));
                 break;
             }
             keys |= static_cast<Keys>(1 << bit);

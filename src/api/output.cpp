@@ -85,7 +85,7 @@ Refusal cannot_write(const std::string& path, const std::string& reason) {
 
 Outcome<Done> write_new_files(const std::string& folder, const std::map<std::string, std::string>& files) {
     for (const auto& [name, contents] : files) {
-        const fs::path path = to_path(folder) / to_path(name);
+        const fs::path path = in_any_case(to_path(folder) / to_path(name));
         std::error_code error;
         if (fs::exists(fs::symlink_status(path, error))) {
             return refuse("'{}' already exists, so nothing was written; choose a new folder", to_text(path));

@@ -26,7 +26,8 @@ front::Packed pack_assets(const front::Catalogue& catalogue, Target target, Look
     Diagnostics& diagnostics = workspace.diagnostics;
     front::Packed packed;
     if (agd::is_classic(catalogue)) {
-        packed = agd::pack_classic(catalogue, target, *workspace.files, workspace.sources, diagnostics);
+        packed = agd::pack_classic(catalogue, target, agd::is_mpagd_game(workspace.path), *workspace.files,
+                                   workspace.sources, diagnostics);
     } else if (assets::has_scene(catalogue)) {
         assets::PackedScene scene = assets::pack_scene(catalogue, *workspace.files, workspace.sources, diagnostics);
         packed = std::move(scene.tables);

@@ -56,6 +56,8 @@ Outcome<Done> import_project(const Source& source, const std::string& folder) {
     return written;
 }
 
+std::string file_meant_by(const std::string& path) { return api::to_text(api::in_any_case(api::to_path(path))); }
+
 std::optional<std::string> game_around(const std::string& path) {
     std::optional<std::string> lone_file;
     for (auto folder = api::real_place(api::to_path(path).parent_path()); folder.has_relative_path();

@@ -16,18 +16,23 @@ constexpr double fixed_one = 256;
 
 struct IndexedName {
     std::string name;
-    std::optional<std::size_t> index;
+    std::vector<std::size_t> indexes;
 };
 
 /// "shots[2].x" is element 2 of "shots.x".
-IndexedName split_index(std::string_view name) {
-    const std::size_t open = name.find('[');
-    const std::size_t close = name.find(']', open);
-    if (close == std::string_view::npos) return {std::string(name)};
-    std::size_t index = 0;
-    const auto [end, error] = std::from_chars(&name[open + 1], &name[close], index);
-    if (error != std::errc() || end != &name[close]) return {std::string(name)};
-    return {std::string(name.substr(0, open)).append(name.substr(close + 1)), index};
+IndexedName split_indexes(std::string_view name) {
+    IndexedName split;
+    for (std::size_t open = name.find('['); open != std::string_view::npos; open = name.find('[')) {
+        std::size_t index = 0;
+        const auto [end, error] = std::from_chars(name.data() + open + 1, name.data() + name.size(), index);
+        const std::string_view rest = name.substr(static_cast<std::size_t>(end - name.data()));
+        if (error != std::errc() || !rest.starts_with(']')) break;
+        split.name += name.substr(0, open);
+        split.indexes.push_back(index);
+        name = rest.substr(1);
+    }
+    split.name += name;
+    return split;
 }
 
 }  // namespace
@@ -42,7 +47,8 @@ Variables::Variables(const vm::Program& program, std::vector<front::Variable> me
                      std::vector<front::ActorKind> actors)
     : actors_(std::move(actors)) {
     for (const vm::Variable& place : program.variables) {
-        variables_[place.name] = {&place, {.name = place.name, .format = Format::unsigned_number}};
+        variables_[place.name] = {&place,
+                                  {.name = place.name, .format = Format::unsigned_number, .lengths = {place.length}}};
     }
     for (front::Variable& meaning : meanings) {
         const auto found = variables_.find(meaning.name);
@@ -82,20 +88,28 @@ std::optional<Variables::Selection> Variables::select_whole(std::string_view nam
     return Selection{variable, nullptr, 0, variable->place->length};
 }
 
-std::optional<Variables::Selection> Variables::select(std::string_view name) const {
-    const IndexedName indexed = split_index(name);
-    const std::optional<Selection> whole = select_whole(indexed.name);
-    if (!whole || !indexed.index) return whole;
-    if (*indexed.index >= whole->count) return std::nullopt;
-    return Selection{whole->variable, whole->actor, *indexed.index, 1};
+Result<Variables::Selection> Variables::select(std::string_view name) const {
+    const IndexedName indexed = split_indexes(name);
+    std::optional<Selection> part = select_whole(indexed.name);
+    if (!part) return failure("");
+    const std::vector<std::uint32_t>& lengths = part->variable->meaning.lengths;
+    std::size_t depth = part->actor == nullptr ? 0 : 1;
+    for (const std::size_t index : indexed.indexes) {
+        if (depth >= lengths.size()) return failure(fmt::format("there is no '{}'; it has an index too many", name));
+        const std::size_t length = lengths[depth++];
+        if (index >= length)
+            return failure(fmt::format("there is no '{}'; use an index from 0 to {}", name, length - 1));
+        part->count /= length;
+        part->first += index * part->count;
+    }
+    return *part;
 }
 
 std::optional<std::string> Variables::explain_unknown(std::string_view name) const {
-    if (select(name)) return std::nullopt;
-    const std::string plain = split_index(name).name;
-    if (const std::optional<Selection> whole = select_whole(plain)) {
-        return fmt::format("there is no '{}'; use an index from 0 to {}", name, whole->count - 1);
-    }
+    const Result<Selection> selected = select(name);
+    if (selected) return std::nullopt;
+    if (!selected.error().empty()) return selected.error();
+    const std::string plain = split_indexes(name).name;
     std::vector<std::string> known;
     for (const auto& [global, variable] : variables_) {
         known.push_back(global.starts_with(library_scope) ? global.substr(library_scope.size()) : global);
@@ -108,7 +122,7 @@ std::optional<std::string> Variables::explain_unknown(std::string_view name) con
 }
 
 std::optional<Value> Variables::read(const vm::Machine& machine, std::string_view name) const {
-    const std::optional<Selection> selected = select(name);
+    const Result<Selection> selected = select(name);
     if (!selected) return std::nullopt;
     const auto& [variable, actor, first, count] = *selected;
     if (actor == nullptr) return read_elements(machine, *variable, first, count);

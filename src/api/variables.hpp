@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/files.hpp"
 #include "front/compile.hpp"
 #include "pulo/play.hpp"
 #include "vm/machine.hpp"
@@ -55,7 +56,8 @@ private:
     };
 
     std::optional<Selection> select_whole(std::string_view name) const;
-    std::optional<Selection> select(std::string_view name) const;
+    /// The reason is empty if there is no such variable at all.
+    Result<Selection> select(std::string_view name) const;
     const front::ActorKind* find_actor(std::string_view name) const;
     Value read_elements(const vm::Machine& machine, const Variable& variable, std::size_t first,
                         std::size_t count) const;

@@ -64,7 +64,7 @@ std::optional<std::string> Workspace::read_first_file() {
     std::string hint = did_you_mean(path, others);
     if (text || hint.empty()) hint = "; a game is a folder with game.pulo in it, or a .pulo, .agd or .apj file";
     for (const std::string& other : others) {
-        if (named_folder_ && is_game_file(other))
+        if (named_folder_ && is_game_file(other) && (text || text.error() == no_such_file))
             hint = fmt::format("; did you mean '{}'?", files->display_name(other));
     }
     if (text) diagnostics.error({}, "'{}' is not a game{}", files->display_name(path), hint);

@@ -29,7 +29,7 @@ std::string Gallery::resolve(Span span, const std::string& path) const {
 Result<std::string> Gallery::read(const std::string& path) {
     if (!path.starts_with(front::library_prefix)) return files_.read(path);
     const auto contents = library_file(std::string_view(path).substr(front::library_prefix.size()));
-    if (!contents) return failure("the library has no such file");
+    if (!contents) return failure(std::string(no_such_file));
     return std::string(*contents);
 }
 
@@ -110,13 +110,15 @@ std::optional<Drawing> Gallery::load_for(Target target, const Drawing& common) {
     for (const std::string& extension : {path.substr(dot), std::string(".png")}) {
         const std::string own_path = fmt::format("{}.{}{}", path.substr(0, dot), name_of(target), extension);
         const Result<std::string> bytes = read(own_path);
+        if (!bytes && bytes.error() != no_such_file) report_unreadable(own_path, bytes.error(), common.origin.span);
         if (!bytes) continue;
         std::optional<Sheet> own = decode(own_path, *bytes, common.origin.span);
         if (!own) break;
         if (own->art.width() == common.image.width && own->art.height() == common.image.height) {
             return std::move(own->art.common);
         }
-        diagnostics_.error(common.origin.span, "'{}' is {} by {} pixels, but '{}' is {} by {}; give both one size",
+        diagnostics_.error(common.origin.span,
+                           "'{}' is {} by {} pixels, but '{}' is {} by {}; give both one size, or delete the first",
                            own_path, own->art.width(), own->art.height(), path, common.image.width,
                            common.image.height);
         break;

@@ -11,7 +11,7 @@ namespace pulo {
 
 Result<std::string> MemoryFiles::read(const std::string& path) {
     const auto found = contents.find(path);
-    if (found == contents.end()) return failure("there is no such file");
+    if (found == contents.end()) return failure(std::string(no_such_file));
     return found->second;
 }
 
@@ -36,6 +36,10 @@ std::string extension_of(const std::string& path) {
 }
 
 std::string explain_unreadable(Files& files, const std::string& path, const std::string& reason) {
+    if (path.find_first_of("\t\n\r") != std::string::npos) {
+        return fmt::format(R"(cannot read '{}': write / in a path, since \t, \n and \r each mean something else)",
+                           path);
+    }
     std::vector<std::string> others = files.list(folder_of(path));
     std::erase(others, path);
     // The extension is often left out, as Windows hides it.

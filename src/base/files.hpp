@@ -13,6 +13,9 @@ using Result = tl::expected<T, std::string>;
 
 inline tl::unexpected<std::string> failure(std::string reason) { return tl::make_unexpected(std::move(reason)); }
 
+/// The reason why a file that does not exist cannot be read.
+inline constexpr std::string_view no_such_file = "there is no such file";
+
 /// The only way in which Pulo reads a game. Paths are UTF-8, use `/`, and start from the game's folder.
 class Files {
 public:

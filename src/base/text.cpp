@@ -124,6 +124,18 @@ std::string composed(std::string_view text) {
     return joined;
 }
 
+std::u32string folded(std::string_view name) {
+    constexpr auto capitals = std::to_array<std::array<char32_t, 3>>(
+        {{U'A', U'Z', U'a'}, {U'À', U'Þ', U'à'}, {U'Α', U'Ω', U'α'}, {U'Ѐ', U'Џ', U'ѐ'}, {U'А', U'Я', U'а'}});
+    std::u32string letters = code_points(composed(name));
+    for (char32_t& letter : letters) {
+        for (const auto& [first, last, small] : capitals) {
+            if (letter >= first && letter <= last) letter += small - first;
+        }
+    }
+    return letters;
+}
+
 std::string printable(std::string_view text) {
     std::string shown;
     for (const char32_t c : code_points(text)) {

@@ -22,6 +22,9 @@ std::string to_utf8(char32_t code_point);
 /// With each accent that follows its letter, as macOS may type them, joined to it if Latin-1 has such a letter.
 std::string composed(std::string_view text);
 
+/// What all spellings of a file's name have in common: it is composed, and in small Latin, Greek and Cyrillic letters.
+std::u32string folded(std::string_view name);
+
 /// Safe to show on a terminal: valid UTF-8, with tabs as spaces and other control codes as U+FFFD.
 std::string printable(std::string_view text);
 

@@ -37,6 +37,8 @@ struct Variable {
     std::vector<std::string> names;  ///< by value, if `named`
     bool in_game = false;            ///< declared by the game, not by a library
     std::optional<int> field_start;  ///< only an actor's has one: its starting value, or 0 if that is worked out
+    std::vector<std::uint32_t>
+        lengths;  ///< of the arrays that it lies in, the outermost first; an actor's slots are one
 };
 
 struct ActorKind {

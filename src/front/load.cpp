@@ -117,7 +117,10 @@ private:
                         fmt::format("name a library without quotes, or a file of your own as \"{}.pulo\"", name.text));
         }
         if (!text) return fail(name.span, explain_unreadable(files_, path, text.error()));
-        load(program_.sources.add({path, files_.display_name(path), std::move(*text)}), File::Realm::game);
+        const auto [twin, is_new] = by_folded_path_.try_emplace(folded(path));
+        if (!is_new && program_.sources[twin->second].text == *text) return;  // one file, spelt in two ways
+        twin->second = program_.sources.add({path, files_.display_name(path), std::move(*text)});
+        load(twin->second, File::Realm::game);
     }
 
     void fail(Span span, const std::string& message) {
@@ -128,6 +131,7 @@ private:
     Program& program_;
     Files& files_;
     std::set<std::string> started_;
+    std::map<std::u32string, FileId> by_folded_path_;
     std::size_t game_files_ = 0;
     std::size_t tokens_ = 0;
     std::size_t bytes_ = 0;

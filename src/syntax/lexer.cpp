@@ -235,7 +235,7 @@ private:
                 diagnostics_.error({rest_.file, at, at + 1},
                                    R"(this \ means nothing; write \\ for one, or / in a path)");
             }
-            token.text += piece;
+            token.text += piece.empty() ? text_.substr(at, rest_.begin - at) : piece;
         }
         // Braces at the end of the line were hardly meant as text.
         rest_.begin = static_cast<std::uint32_t>(text_.find_last_not_of(" {}", rest_.begin - 1) + 1);

@@ -98,6 +98,26 @@ TEST(Accents, PrintInPulosLettersWhereTheFontHasNone) {
     EXPECT_THAT(import_with("EVENT PLAYER PRINT \"PARABÉNS!\"").files["game.pulo"], HasSubstr("show(parabéns_text)"));
 }
 
+TEST(Accents, MayFollowTheirLetters) {
+    EXPECT_EQ(import_with("EVENT LOSTGAME PRINT \"AC\u0327A\u0303O\"").files,
+              import_with("EVENT LOSTGAME PRINT \"AÇÃO\"").files);
+}
+
+TEST(Projects, AreWarnedOfNumbersThatNameNothing) {
+    const std::string game = R"(use classic
+        window 1, 1, 1, 2
+        block 0, ".", empty_block, white
+        world "0 5"
+        start_screen 9
+        room cellar {
+            number 0
+            map ".."
+            place player, 7, 16, 16
+        })";
+    EXPECT_THAT(messages_of({.path = "game.pulo", .files = {{"game.pulo", game}}}),
+                AllOf(HasSubstr("no room 5"), HasSubstr("for room 9"), HasSubstr("no sprite image 7")));
+}
+
 TEST(Accents, PrintFromAProjectOrAreReported) {
     const auto project = [](const std::string& font, const std::string& code) {
         FileMap files = import_text(SmallGame{.events = "EVENT LOSTGAME CHR 32", .definitions = font}.text()).files;

@@ -49,6 +49,14 @@ TEST(Play, ReadsVariablesAsTheirAuthorWouldWriteThem) {
     EXPECT_THAT(play.game().check_name("counts[3]").messages, HasSubstr("from 0 to 2"));
 }
 
+TEST(Play, ReadsTheRowsAndCellsOfAGrid) {
+    const Play play(game_of(meadow + "var grid: u8[2][3] = [[1, 2, 3], [4, 5, 6]]"));
+    EXPECT_EQ(shown(play, "grid[1]"), "[4,5,6]");
+    EXPECT_EQ(shown(play, "grid[1][0]"), "4");
+    EXPECT_THAT(play.game().check_name("grid[5]").messages, HasSubstr("from 0 to 1"));
+    EXPECT_THAT(play.game().check_name("Hero.x[0]").messages, HasSubstr("an index too many"));
+}
+
 TEST(Play, JudgesConditionsWithoutChangingTheGame) {
     Play play(game_of(meadow, {.conditions = {"score >= 10 and Hero.x > 20"}}));
     const Snapshot before = play.snapshot();

@@ -388,6 +388,28 @@ TEST(TiledLevel, TheFontHoldsTheCharactersOfItsTexts) {
                 AllOf(HasSubstr("m.tmx:3:"), HasSubstr("font has no 'ç'")));
 }
 
+TEST(TiledLevel, RefusesTooManyCopiesOfALargePicture) {
+    std::string layers;
+    for (int n = 10; n < 30; ++n) {
+        layers += "<imagelayer opacity='0." + std::to_string(n) + "'><image source='big.png'/></imagelayer>";
+    }
+    const Image big(2048, 1024, rgb(0xFF0000));
+    EXPECT_THAT(
+        compiled("level One { file \"m.tmx\" }", {{"m.tmx", level_in_tiled(layers)}, {"big.png", write_png(big)}})
+            .messages,
+        HasSubstr("hold more than 33554432 pixels"));
+}
+
+TEST(Pictures, OneThatIsCutUpByAGuessIsWarnedOf) {
+    const auto messages = [](const std::string& more) {
+        return compiled("picture boss {\nfile \"boss.png\"\n" + more + "}",
+                        {{"boss.png", write_png(Image(48, 48, rgb(0xFF0000)))}})
+            .messages;
+    };
+    EXPECT_THAT(messages(""), HasSubstr("plays as 9 frames of 16 by 16"));
+    EXPECT_EQ(messages("size 16, 16\n") + messages("frames 1\n"), "");
+}
+
 TEST(Font, OneThatLacksTheEnginesOwnWordsIsToldSo) {
     const std::string digits = write_png(squares("k" + std::string(31, 'w')));
     EXPECT_THAT(compiled("title \"1\"\nfont \"f.png\"", {{"f.png", digits}}).messages,

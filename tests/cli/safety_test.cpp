@@ -94,6 +94,41 @@ TEST_F(Cli, NoOutputReplacesAnyGamesSources) {
     for (int again = 0; again < 2; ++again) succeeds("run meadow --ticks 1 --screenshot meadow/art/shot.png");
 }
 
+TEST_F(Cli, NorThoseOfAGameThatIsBrokenOrSpeltOtherwise) {
+    here_.write("odd/Game.pulo", "use \"oops");
+    here_.write("cat.png", blank_picture());
+    for (const std::string name : {"Maçã.PNG", "map.json", "jax.a03"}) here_.write("odd/" + name, blank_picture());
+    for (const std::string name : {"Maçã.PNG", "MAÇÃ.png", "map.json", "jax.a03"}) {
+        EXPECT_THAT(fails("preview cat.png -o odd/" + name), HasSubstr("may be part of a game")) << name;
+    }
+    EXPECT_THAT(fails("new odd"), HasSubstr("Game.pulo' already exists"));
+    EXPECT_EQ(here_.list("odd").size(), 4U);
+}
+
+TEST_F(Cli, AFolderIsRefusedAsAnOutputBeforeTheWork) {
+    EXPECT_THAT(fails("play counter.pulo --record meadow"), HasSubstr("is a folder"));
+}
+
+TEST_F(Cli, AFileIsOneFileInAnyCase) {
+    here_.write("meadow/Кот.pulo", "var more = 1\n");
+    here_.write("meadow/game.pulo", "use \"кот.pulo\"\nuse \"КОТ.PULO\"\n" + meadow);
+    succeeds("check meadow");
+}
+
+TEST_F(Cli, AMachinesOwnPictureIsNeverPassedOverInSilence) {
+    here_.write("meadow/game.pulo", replaced(meadow, "hitbox 8, 8", "sprite \"bug.png\""));
+    here_.write("meadow/bug.png", blank_picture());
+    std::filesystem::create_symlink(here_.write("cat.png", blank_picture()), here_.path("meadow/bug.zx.png"));
+    EXPECT_THAT(fails("check meadow"), HasSubstr("'bug.zx.png': it is outside the game's folder"));
+}
+
+TEST_F(Cli, ABackslashInAPathIsNamed) {
+    here_.write("meadow/game.pulo", replaced(meadow, "hitbox 8, 8", R"(sprite "art\tree.png")"));
+    EXPECT_THAT(fails("check meadow"), HasSubstr("write / in a path"));
+    here_.write("wide.keys", "５ R");
+    EXPECT_THAT(fails("run counter.pulo --keys wide.keys"), HasSubstr("'５' (U+FF15) is not a plain digit"));
+}
+
 TEST_F(Cli, TheFilesBesideAnOutputReplaceNoSourceEither) {
     here_.write("a.sym", "var more = 1\n");
     here_.write("counter.pulo", "use \"a.sym\"\n" + counter);
@@ -106,7 +141,8 @@ TEST_F(Cli, AGamesLinksAndPipesAreNotWrittenThrough) {
     here_.write("tiny/game.pulo", counter);
     std::filesystem::create_symlink(here_.write("diary", "mine"), here_.path("tiny/a.sym"));
     ASSERT_EQ(mkfifo(here_.path("tiny/b.sym").c_str(), 0600), 0);
-    for (const std::string output : {"a.gb", "b.gb", "a.sym"}) {
+    std::filesystem::create_directory_symlink(here_.folder(), here_.path("tiny/out"));
+    for (const std::string output : {"a.gb", "b.gb", "a.sym", "out/diary"}) {
         EXPECT_THAT(fails("build tiny --target gb -o tiny/" + output), HasSubstr("leads out of the game's folder"));
     }
     EXPECT_EQ(here_.read("diary"), "mine");

@@ -116,6 +116,15 @@ TEST(Reloader, SurvivesAHalfWrittenFileThatCompiles) {
     EXPECT_EQ(value_of(timeline, "score"), 10);
 }
 
+TEST(Reloader, SeesAMissingFileArriveInAnotherCase) {
+    const Scratch scratch;
+    Reloader reloader({.path = scratch.write("game.pulo", "use \"more.pulo\"\n" + counter)}, {});
+    EXPECT_FALSE(reloader.compile());
+    EXPECT_FALSE(reloader.has_changed());
+    scratch.write("More.pulo", "var more = 1\n");
+    EXPECT_TRUE(reloader.take_edit().value_or(Outcome<Game>()));
+}
+
 TEST(Reloader, KeepsThePlayBetweenTwoQuickEdits) {
     const Scratch scratch;
     Reloader reloader({.path = scratch.write("game.pulo", counter)}, {});

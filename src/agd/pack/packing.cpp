@@ -41,6 +41,11 @@ std::vector<const front::Setting*> Packing::by_number(std::string_view list) {
     return result;
 }
 
+void Packing::warn_of_missing(std::string_view thing, std::size_t number, std::string_view effect, Span span) {
+    if (!is_fresh)
+        diagnostics.warning(span, "there is no {} {}, so {}; add it, or choose another", thing, number, effect);
+}
+
 bool Packing::has_room_for(std::size_t bytes, std::string_view things, Span span) {
     constexpr std::size_t most = 0xFFFF;
     if (bytes > most)

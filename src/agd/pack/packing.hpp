@@ -16,6 +16,7 @@ namespace pulo::agd {
 struct Packing {
     const front::Catalogue& catalogue;
     Target target;
+    bool is_fresh;
     Files& files;
     Sources& sources;
     Diagnostics& diagnostics;
@@ -32,6 +33,9 @@ struct Packing {
 
     /// The records of a list by their first field, which is their number. Gaps are null.
     std::vector<const front::Setting*> by_number(std::string_view list);
+
+    /// Warns that a number names nothing.
+    void warn_of_missing(std::string_view thing, std::size_t number, std::string_view effect, Span span);
 
     /// Whether so many bytes of these things fit a table. If not, it says so.
     bool has_room_for(std::size_t bytes, std::string_view things, Span span = {});

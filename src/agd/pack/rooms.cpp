@@ -183,8 +183,14 @@ void pack_maps(Packing& packing, const std::vector<const front::Member*>& rooms)
     packing.narrowest_table("room_starts", coded.starts);
 }
 
+template <class Thing>
+bool is_numbered(const std::vector<const Thing*>& things, std::size_t number) {
+    return number < things.size() && things[number] != nullptr;
+}
+
 /// Few pairs of a type and an image occur, so a placing names its pair.
 void pack_placings(Packing& packing, const std::vector<const front::Member*>& rooms) {
+    const std::vector<const front::Setting*> known_images = packing.by_number("sprite_image");
     std::map<std::pair<int, int>, int> pairs;
     std::vector<int> firsts{0};
     std::vector<int> kinds;
@@ -195,6 +201,9 @@ void pack_placings(Packing& packing, const std::vector<const front::Member*>& ro
     for (const front::Member* room : rooms) {
         for (std::size_t at = 0; room != nullptr && at < room->settings.at("place").items.size(); ++at) {
             const std::vector<front::Setting>& fields = room->settings.at("place").items[at].items;
+            if (!is_numbered(known_images, byte_of(fields[1]))) {
+                packing.warn_of_missing("sprite image", byte_of(fields[1]), "this sprite is invisible", fields[1].span);
+            }
             const auto [pair, is_new] = pairs.try_emplace({byte_of(fields[0]), byte_of(fields[1])}, pairs.size());
             if (is_new) {
                 types.push_back(byte_of(fields[0]));
@@ -231,7 +240,7 @@ Bytes read_world_row(Packing& packing, std::string_view row, Span span) {
 }
 
 /// The game starts in the last cell that holds its first screen, or else in the first cell.
-void pack_world(Packing& packing) {
+void pack_world(Packing& packing, const std::vector<const front::Member*>& rooms) {
     const front::Setting& world = packing.setting("world");
     const std::uint8_t start = byte_of(packing.setting("start_screen"));
     std::vector<Bytes> rows;
@@ -239,6 +248,10 @@ void pack_world(Packing& packing) {
     for (const std::string_view row : split_rows(world.text)) {
         rows.push_back(read_world_row(packing, row, row_span(world, rows.size())));
         width = std::max(width, rows.back().size());
+        for (const std::uint8_t room : rows.back()) {
+            if (room == no_room || is_numbered(rooms, room)) continue;
+            packing.warn_of_missing("room", room, "that place is empty", row_span(world, rows.size() - 1));
+        }
     }
     Bytes cells;
     for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -251,6 +264,9 @@ void pack_world(Packing& packing) {
         cells.resize(most_things);
     }
     const auto last = std::find(cells.rbegin(), cells.rend(), start);
+    if (last == cells.rend() && start != no_room && packing.setting("start_screen").given) {
+        packing.warn_of_missing("place in the world for room", start, "the game starts at the top left", world.span);
+    }
     packing.out.constant("start_cell", last == cells.rend() ? 0 : cells.rend() - last - 1, "u8");
     packing.out.constant("world_width", static_cast<std::uint8_t>(width), "u8");
     packing.out.table("world_rooms", "u8", cells);
@@ -262,7 +278,7 @@ void pack_rooms(Packing& packing) {
     const std::vector<const front::Member*> rooms = rooms_by_number(packing);
     pack_maps(packing, rooms);
     pack_placings(packing, rooms);
-    pack_world(packing);
+    pack_world(packing, rooms);
 }
 
 }  // namespace pulo::agd

@@ -223,9 +223,9 @@ std::string from_utf16(ByteView bytes, bool big_endian) {
 
 std::string decode_source(std::string bytes) {
     const bool big_endian = bytes.starts_with("\xFE\xFF");
-    if (big_endian || bytes.starts_with("\xFF\xFE")) return from_utf16(as_bytes(bytes).subspan(2), big_endian);
+    if (big_endian || bytes.starts_with("\xFF\xFE")) bytes = from_utf16(as_bytes(bytes).subspan(2), big_endian);
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-    return bytes;
+    return valid_utf8(bytes) == bytes ? composed(bytes) : bytes;
 }
 
 LexedFile lex(FileId file, std::string_view source, std::vector<Message>& messages, Diagnostics& diagnostics) {

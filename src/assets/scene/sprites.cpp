@@ -98,6 +98,14 @@ private:
         const Span span = setting(picture, "file").span;
         if (!chosen || !has_room(chosen->frames.size() * (number(picture, "then_mirrored") != 0 ? 2 : 1), span))
             return std::nullopt;
+        const bool is_cut_by_guess = !sheet->has_frames() && sheet->art.height() > largest_frame &&
+                                     !setting(picture, "size").given && !setting(picture, "frames").given;
+        if (is_cut_by_guess && chosen->frames.size() > 1) {
+            stage_.diagnostics.warning(span,
+                                       "'{0}' plays as {1} frames of {2} by {2}; if it is one drawing, make it at most "
+                                       "{3} by {3}, and if not, declare a picture with its 'size'",
+                                       path, chosen->frames.size(), usual_frame, largest_frame);
+        }
         const Result<std::vector<Pose>> poses = trimmer_.trim(*frames, chosen->frames);
         if (!poses) {
             stage_.diagnostics.error(

@@ -1,6 +1,7 @@
 // A level from Tiled. All visible layers merge into one, classes give behaviour, and objects become actors.
 #include <set>
 
+#include "assets/limits.hpp"
 #include "assets/paint.hpp"
 #include "assets/scene/fields.hpp"
 #include "assets/scene/maps.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 /// More than a list of messages shows.
 constexpr std::size_t most_unknown_classes = 50;
+constexpr std::int64_t most_copied_pixels = 2 * most_picture_pixels;
 
 /// In the map's pixels. An infinite map is cut down to what it holds.
 Rectangle level_area(const tiled::Map& map) {
@@ -55,7 +57,6 @@ public:
                     "the layer '{}' has parallax, but all of a level scrolls as one; set its Parallax Factor to 1",
                     layer.name);
             }
-            faded_.clear();
             meanings_.clear();
             stamper_.each_stamp(layer, area_, [&](const tiled::Stamp& stamp) {
                 lay_stamp(layer, stamp, of_layer);
@@ -93,16 +94,24 @@ private:
                                  "this tile is animated, but a level's tiles stand still and show their first frame; "
                                  "give it the class of an actor to make it move");
         }
-        plan_.lay(layer.visible ? faded(stamp.art, layer.opacity) : nullptr, in_level(stamp.area), tile);
+        plan_.lay(layer.visible ? faded(stamp.art, layer) : nullptr, in_level(stamp.area), tile);
     }
 
-    /// A copy that outlasts the stamper.
-    const Art* faded(const Art* art, double opacity) {
-        const auto [entry, is_new] = faded_.try_emplace(art);
-        if (!is_new) return entry->second;
+    /// A copy that outlasts the stamper, or null once there are too many.
+    const Art* faded(const Art* art, const tiled::Layer& layer) {
+        const std::uint8_t opacity = tiled::opacity_byte(layer.opacity);
+        const auto [entry, is_new] = faded_.try_emplace({art, opacity});
+        if (!is_new || pixels_copied_ > most_copied_pixels) return entry->second;
+        pixels_copied_ += std::ssize(art->common.image.pixels);
+        if (pixels_copied_ > most_copied_pixels) {
+            diagnostics_.error(layer.span,
+                               "with the layer '{}', the level's different pictures and tiles hold more than {} "
+                               "pixels, which is the limit; merge some layers",
+                               layer.name, most_copied_pixels);
+        }
         Art copy = *art;
         copy.change_each([&](Drawing& drawing) {
-            for (Colour& pixel : drawing.image.pixels) pixel.alpha = times(pixel.alpha, tiled::opacity_byte(opacity));
+            for (Colour& pixel : drawing.image.pixels) pixel.alpha = times(pixel.alpha, opacity);
         });
         return entry->second = plan_.keep(std::move(copy));
     }
@@ -181,7 +190,8 @@ private:
     Rectangle area_;
     Plan& plan_;
     tiled::Stamper stamper_;
-    std::map<const Art*, const Art*> faded_;
+    std::map<std::pair<const Art*, std::uint8_t>, const Art*> faded_;
+    std::int64_t pixels_copied_ = 0;
     std::map<const Art*, std::optional<Meaning>> meanings_;
     std::set<std::string> unknown_classes_;
     std::set<std::pair<FileId, std::uint32_t>> warned_;

@@ -82,7 +82,8 @@ Expression use_symbol(Context& context, Symbol& symbol, std::optional<Subject> s
     if (auto* constant = symbol.as<Constant>()) return constant->value;
     if (auto* function = symbol.as<Function>()) {
         if (function->source == nullptr || function->source->has_parentheses || function->is_event) {
-            return context.fail(span, "'{0}' is a function; to use it, write {0}(...)", symbol.name);
+            return context.fail(span, "'{0}' is a function; to use it, write {0}({1})", symbol.name,
+                                function->source != nullptr && function->source->parameters.empty() ? "" : "...");
         }
         return call_function(context, *function, subject ? std::optional(std::move(subject->value)) : std::nullopt, {},
                              span);

@@ -41,6 +41,7 @@ Variable describe_row(const std::string& name, const Leaf& leaf, bool in_game) {
     using Format = Variable::Format;
     const Type& type = *leaf.type;
     Variable variable{name, type.is_signed() ? Format::signed_number : Format::unsigned_number, type.values, in_game};
+    variable.lengths = leaf.lengths;
     if (type.kind == Type::Kind::fixed) variable.format = Format::fixed;
     if (type.kind == Type::Kind::truth) variable.format = Format::truth;
     if (type.kind == Type::Kind::actor) variable.format = Format::actor;
@@ -102,7 +103,8 @@ void check_font(Program& program, const std::u32string& text, Span span) {
     });
     if (missing == text.end()) return;
     const char* advice = "draw it in the font's picture, or write another";
-    if (*missing > last_of_latin_1) advice = "a font has only the letters and signs of Western Europe (Latin-1)";
+    if (*missing > last_of_latin_1)
+        advice = R"(a font has only Western Europe's letters and plain signs, such as - " ' and ...)";
     if (program.sources[span.file].path.starts_with(library_prefix))
         advice = "the game prints these words of Pulo's own, so draw it in the font's picture";
     program.diagnostics.error(span, "the game's font has no '{}' (U+{:04X}); {}", to_utf8(*missing),

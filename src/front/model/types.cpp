@@ -7,10 +7,18 @@
 namespace pulo::front {
 namespace {
 
-void add_leaves(const Type& type, const std::string& path, std::uint32_t count, std::vector<Leaf>& leaves) {
-    if (type.is_scalar()) leaves.push_back({path, &type, count});
-    if (type.kind == Type::Kind::array) add_leaves(*type.element, path, count * type.length, leaves);
-    for (const Type::Field& field : type.fields) add_leaves(*field.type, path + "." + field.name, count, leaves);
+/// `way` holds all that is known so far of the leaves below `way.type`.
+void add_leaves(Leaf way, std::vector<Leaf>& leaves) {
+    const Type& type = *way.type;
+    for (const Type::Field& field : type.fields) {
+        add_leaves({way.path + "." + field.name, field.type, way.count, way.lengths}, leaves);
+    }
+    if (type.is_scalar()) {
+        leaves.push_back(std::move(way));
+    } else if (type.kind == Type::Kind::array) {
+        way.lengths.push_back(type.length);
+        add_leaves({std::move(way.path), type.element, way.count * type.length, std::move(way.lengths)}, leaves);
+    }
 }
 
 /// `u8[2][3]` is two arrays of three, so a new length goes before those of the element.
@@ -28,7 +36,7 @@ bool Type::holds_array() const {
 
 std::vector<Leaf> leaves_of(const Type& type) {
     std::vector<Leaf> leaves;
-    add_leaves(type, "", 1, leaves);
+    add_leaves({"", &type, 1}, leaves);
     return leaves;
 }
 

@@ -67,7 +67,8 @@ struct Type {
 struct Leaf {
     std::string path;  ///< ".position.x"
     const Type* type;
-    std::uint32_t count;  ///< the product of the lengths of the arrays on the way to it
+    std::uint32_t count;                 ///< the product of the lengths of the arrays on the way to it
+    std::vector<std::uint32_t> lengths;  ///< those lengths, the outermost first
 };
 
 std::vector<Leaf> leaves_of(const Type& type);
