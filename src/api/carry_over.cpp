@@ -27,8 +27,8 @@ bool same_bytes(ByteView a, ByteView b) { return std::equal(a.begin(), a.end(), 
 
 class Carrier {
 public:
-    Carrier(const vm::Machine& from, vm::Machine& to)
-        : from_(from), to_(to), old_start_(from.program()), new_start_(to.program()) {}
+    Carrier(const vm::Machine& from, vm::Machine& to, std::size_t actor_slots)
+        : from_(from), to_(to), actor_slots_(actor_slots), old_start_(from.program()), new_start_(to.program()) {}
 
     void carry(const Variable& old, const Variable& now) {
         const std::size_t count = std::min(old.place->length, now.place->length);
@@ -54,6 +54,7 @@ private:
             return renumber(old.meaning.names, now.meaning.names, number);
         if (was == Meaning::address && is == Meaning::address) return relocate(low_word(number));
         if (is == Meaning::named || is == Meaning::address || (is == Meaning::actor && was != is)) return 0;
+        if (is == Meaning::actor && static_cast<std::size_t>(number) >= actor_slots_) return 0;
         if (is == Meaning::truth) return number != 0 ? 1 : 0;
         if (was != Meaning::fixed && is == Meaning::fixed) return low_word(number * 256);
         if (was == Meaning::fixed && is != Meaning::fixed) return low_word(number >> 8);
@@ -88,6 +89,7 @@ private:
 
     const vm::Machine& from_;
     vm::Machine& to_;
+    std::size_t actor_slots_;  ///< in the new game
     vm::Machine old_start_;
     vm::Machine new_start_;
 };
@@ -98,7 +100,7 @@ void carry_over(const CompiledGame& old_game, const runtime::Session& from, cons
                 runtime::Session& to) {
     if (from.clock().ticking && from.clock().stop != vm::Stop::finished) {
         tap_through_menus(to);
-        Carrier carrier(from.machine(), to.machine());
+        Carrier carrier(from.machine(), to.machine(), new_game.variables.actor_slots());
         for (const auto& [name, now] : new_game.variables.all()) {
             const Variable* old = old_game.variables.find(name);
             if (old != nullptr && !old->place->constant && !now.place->constant) carrier.carry(*old, now);

@@ -58,6 +58,21 @@ TEST(Walker, WakesOutOfViewAndKeepsItsPaceWhileTheViewScrolls) {
     }
 }
 
+TEST(Walker, CanBeStompedByAHeroWhoIsAlsoMortal) {
+    Scene game("actor Hero is Mortal, Stomper {}\nactor Grub is Walker { speed 0 }", {"H", ".", "G", "#"});
+    game.step(nothing, 20);
+    EXPECT_EQ(game.all("Grub").size(), 0U);
+    EXPECT_EQ(game.text("mode"), "playing");
+}
+
+TEST(Flyer, StaysWhereItIsWithANegativeSpeedOrReach) {
+    for (const std::string setting : {"speed -1", "speed -0.5", "reach -20"}) {
+        Scene game(jumper + "actor Bat is Flyer { " + setting + " }", {"H....B....", "##########"});
+        game.step(nothing, 3);
+        EXPECT_EQ(game.one("Bat").x, 80) << setting;
+    }
+}
+
 TEST(Actors, ASpawnPastTheLimitGivesNoneAndSlotsAreUsedAgain) {
     Scene game(R"(
         actor_limit 5
@@ -79,7 +94,7 @@ TEST(Actors, ASpawnPastTheLimitGivesNoneAndSlotsAreUsedAgain) {
     EXPECT_EQ(game["starts"], 8);
 }
 
-TEST(Actors, ACountTakesInTheKindsThatAreBuiltOnOne) {
+TEST(Actors, ACountTakesInSleepersAndTheKindsThatAreBuiltOnOne) {
     Scene game(jumper + R"(
         actor Grub is Walker {}
         actor Bat is Flyer {}
@@ -89,9 +104,9 @@ TEST(Actors, ACountTakesInTheKindsThatAreBuiltOnOne) {
             counts[1] = count(Enemy)
             counts[2] = count(Actor)
         })",
-               {"H..G.G.B..", "##########"});
+               {"H..G.G.B" + std::string(30, '.') + "G", std::string(39, '#')});
     game.step(nothing);
-    EXPECT_EQ((std::vector{game["counts[0]"], game["counts[1]"], game["counts[2]"]}), (std::vector{2, 3, 4}));
+    EXPECT_EQ((std::vector{game["counts[0]"], game["counts[1]"], game["counts[2]"]}), (std::vector{3, 4, 5}));
 }
 
 TEST(Actors, ALevelMayHoldMoreActorsThanThereAreSlots) {

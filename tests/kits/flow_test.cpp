@@ -90,6 +90,27 @@ Picture shown(const std::string& calls) {
     return game.play().picture();
 }
 
+Picture after_saying(const std::string& in_every_tick, Keys keys = nothing) {
+    Scene game("letter_limit 30\nvar n = 0\n" + jumper + "on tick {\nn += 1\n" + in_every_tick + "\n}",
+               {"H" + std::string(29, '.'), std::string(30, '#')});
+    game.step(keys, 100);
+    game.step(nothing, 10);
+    return game.play().picture();
+}
+
+TEST(Text, ThatIsClearedAndSaidInEveryTickStandsWhole) {
+    const std::string menu = "say_at(2, 2, \"FIRST CHOICE\")\nsay_at(2, 4, \"SECOND CHOICE\")\n";
+    EXPECT_EQ(after_saying("clear_text()\nsay_at(0, n % 3, \">\")\n" + menu),
+              after_saying("say_at(0, 2, \">\")\n" + menu));
+    EXPECT_EQ(after_saying("clear_text()\nif n < 105 { say(7, \"ANOTHER LONG PAGE\") } else {\n" + menu + "}"),
+              after_saying(menu));
+}
+
+TEST(Text, LeavesNothingBehindWhenTheCameraGoesOn) {
+    EXPECT_EQ(after_saying("if n > 60 and n < 70 { say(3, \"WAIT A MOMENT\") } else { clear_text() }", right),
+              after_saying("", right));
+}
+
 TEST(Text, ANumberIsWrittenWhateverStoodThereBefore) {
     const Picture wanted = shown(R"(print(0, 0, "00042"))");
     for (const std::string before : {R"(print(2, 0, "HI"))", "print_number(4, 0, 7, 1)", "clear_hud()"}) {

@@ -71,6 +71,11 @@ TEST(Jumper, JumpsHigherTheLongerTheButtonIsHeld) {
     EXPECT_EQ(floor_y - highest_feet(game, jump, 40), 49);
 }
 
+TEST(Jumper, JumpsWithTheLongestAllowances) {
+    Scene game("actor Hero is Jumper {\ncoyote_ticks 255\nbuffer_ticks 255\n}", flat);
+    EXPECT_LT(highest_feet(game, jump, 5), floor_y);
+}
+
 TEST(Jumper, APowerUpAddsToItsSpeedAndItsJump) {
     Scene boosted(jumper + "on new_level {\nHero.extra_speed = 1\nHero.extra_jump = 1.5\n}", flat);
     Scene tuned("actor Hero is Jumper {\nhitbox 10, 16\nspeed 3\njump_speed 9.75\n}", flat);

@@ -69,6 +69,25 @@ TEST(Reload, TheTitleScreenIsShownAfreshOrLeftIfItIsGone) {
     EXPECT_TRUE(leaves_no_trace(titled, version(room)));
 }
 
+TEST(Reload, SoIsTheGameOverScreen) {
+    const std::string loses = "interlude_ticks 0\non tick { game_over() }\n";
+    EXPECT_TRUE(
+        leaves_no_trace(version(room, loses), version(room, loses + "on game_over_screen { say(2, \"OVER\") }")));
+}
+
+TEST(Reload, LowerLimitsDropOnlyWhatIsPastThem) {
+    const Map crowded = {"H.P.P.P.P.", "##########"};
+    const std::string more = "var last: Post\non new_level {\nfor a in Post { last = a }\nsay(1, \"A LONG LINE\")\n}\n";
+    Scene game(version(crowded, more));
+    game.step(nothing, 5);
+    reload(game, version(crowded, more + "actor_limit 3\nletter_limit 4"));
+    game.step(nothing, 5);
+    EXPECT_EQ(game.play().fault(), "");
+    EXPECT_EQ(game.all().size(), 3U);
+    EXPECT_EQ(game.text("last"), "none");
+    EXPECT_EQ(game.hero().x, 3);
+}
+
 TEST(Reload, TheGameStartsAgainIfItsLevelIsGone) {
     Scene game(version(room, level_source("Two", {"..H", "###"}, cast) + "on start { go_to(Two) }"));
     game.step(right, 5);
