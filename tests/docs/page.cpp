@@ -4,6 +4,7 @@
 #include <cctype>
 #include <sstream>
 
+#include "base/bytes.hpp"
 #include "support/scratch.hpp"
 
 namespace pulo::docs {
@@ -13,7 +14,7 @@ constexpr std::string_view fence = "```";
 
 std::string anchor_of(std::string_view heading) {
     std::string anchor;
-    for (const unsigned char letter : heading.substr(heading.find(' ') + 1)) {
+    for (const std::uint8_t letter : as_bytes(heading.substr(heading.find(' ') + 1))) {
         if (letter == ' ' || letter == '-') anchor += '-';
         if (std::isalnum(letter) != 0 || letter == '_') anchor += static_cast<char>(std::tolower(letter));
     }
