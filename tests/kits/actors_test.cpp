@@ -66,7 +66,7 @@ TEST(Walker, CanBeStompedByAHeroWhoIsAlsoMortal) {
 }
 
 TEST(Flyer, StaysWhereItIsWithANegativeSpeedOrReach) {
-    for (const std::string setting : {"speed -1", "speed -0.5", "reach -20"}) {
+    for (const char* setting : {"speed -1", "speed -0.5", "reach -20"}) {
         Scene game(jumper + "actor Bat is Flyer { " + setting + " }", {"H....B....", "##########"});
         game.step(nothing, 3);
         EXPECT_EQ(game.one("Bat").x, 80) << setting;
