@@ -4,6 +4,16 @@
 namespace pulo::kits {
 namespace {
 
+TEST(Buttons, AreTheSameForTheHudAsForTheTick) {
+    Scene game(jumper + "var seen = 0\non hud { seen = int(held(up)) + 2 * int(pressed(up)) + 4 * int(released(up)) }",
+               flat);
+    for (const auto& [keys, seen] :
+         {std::pair(up, 3), std::pair(up, 1), std::pair(nothing, 4), std::pair(nothing, 0)}) {
+        game.step(keys);
+        EXPECT_EQ(game["seen"], seen);
+    }
+}
+
 TEST(Buttons, APressAndAReleaseEachLastOneTick) {
     Scene game(jumper + R"(
         var presses = 0
